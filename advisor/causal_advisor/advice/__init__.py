@@ -1,0 +1,1 @@
+"""From a problem to advice: findings, stress, disclosures and status."""

@@ -1,0 +1,86 @@
+"""Advice: the one result that every interface shows."""
+
+from typing import Literal
+
+from causal_tools.problem import Problem
+from causal_tools.spec.base import Spec
+from causal_tools.spec.findings import Finding
+
+Status = Literal["answered", "bounded", "not_identifiable", "needs_input", "out_of_scope"]
+
+
+class Answer(Spec):
+    """Each field comes from the first question that fills it."""
+
+    choice: str | None = None
+    value: float | None = None
+    unit: str | None = None
+    interval: tuple[float, float] | None = None
+    bounds: tuple[float, float] | None = None
+    verdict: bool | None = None
+    adjust: tuple[str, ...] | None = None
+
+
+class Question(Spec):
+    """Something that only the user can settle."""
+
+    text: str
+    input: str | None = None  # The name of the input that an answer fills.
+    choices: tuple[str, ...] = ()  # The possible answers, where they can be listed. They may be picked by number.
+
+
+class Disclosure(Spec):
+    choices: str
+    preferences: str
+    causal_model: str
+    method: str
+    basis: str
+    uncertainty: str
+    risk: str
+    guarantee: str
+    comparison: str
+    scope: str
+
+
+class Sourced(Spec):
+    """A number beside the words that it came from."""
+
+    label: str
+    value: str
+    source: str
+
+
+class Understanding(Spec):
+    sentences: tuple[str, ...] = ()
+    numbers: tuple[Sourced, ...] = ()
+    left_out: tuple[str, ...] = ()  # Numbers in the text that the model does not use, each with the reason.
+
+
+class Provenance(Spec):
+    """With the problem, all that a replay needs."""
+
+    reader: Literal["llm", "built-in", "interview", "file"]
+    llm: str | None = None
+    llm_calls: int = 0
+    seed: int = 0
+    inputs_stressed: int | None = None  # How many inputs the search for flip points reached within its time.
+    data_digests: tuple[str, ...] = ()
+    versions: dict[str, str]
+
+
+class Advice(Spec):
+    format: Literal[1] = 1
+    status: Status
+    headline: tuple[str, ...]
+    answer: Answer = Answer()
+    questions: tuple[Question, ...] = ()
+    changes: tuple[str, ...] = ()  # In a conversation: what this turn changed, in the problem and in the answer.
+    would_change: tuple[str, ...] = ()  # The flip points in words, nearest first.
+    worth_learning: tuple[str, ...] = ()  # What to find out first.
+    understood: Understanding = Understanding()
+    trust: str
+    notes: tuple[str, ...] = ()
+    disclosure: Disclosure
+    problem: Problem | None = None
+    findings: tuple[Finding, ...] = ()  # One for each question, then those of the stress tests.
+    provenance: Provenance

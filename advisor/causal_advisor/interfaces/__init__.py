@@ -1,0 +1,1 @@
+"""Thin shells on the Advisor."""

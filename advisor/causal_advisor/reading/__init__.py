@@ -1,0 +1,1 @@
+"""From words to a problem whose every number has a source."""

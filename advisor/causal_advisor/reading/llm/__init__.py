@@ -1,0 +1,1 @@
+"""The agent that has an LLM read the words."""

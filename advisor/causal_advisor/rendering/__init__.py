@@ -1,0 +1,1 @@
+"""Advice for people to read."""

@@ -1,0 +1,1 @@
+"""Cases and benchmarks that measure the advisor."""

@@ -1,0 +1,1 @@
+"""The exact engine: tables over variables, with a batch axis, and their elimination."""

@@ -1,0 +1,1 @@
+"""Problem files and other programs' network files."""

@@ -1,0 +1,1 @@
+"""The expression language of formulas, and the syntax of queries."""

@@ -1,0 +1,1 @@
+"""The network kind: Bayesian networks and influence diagrams."""

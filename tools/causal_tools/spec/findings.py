@@ -1,0 +1,122 @@
+"""What a tool returns. Everything downstream reads these generic parts, and never the kind of model."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from causal_tools.spec.base import Spec
+
+
+class Figure(Spec):
+    label: str
+    value: float
+    unit: str | None = None
+
+
+class Column(Spec):
+    label: str
+    unit: str | None = None
+
+
+class Table(Spec):
+    title: str
+    columns: tuple[Column, ...]
+    rows: tuple[tuple[str | float | None, ...], ...]
+    marked: tuple[int, ...] = ()  # The rows to point at: the recommended option, the likeliest state.
+
+
+class Outcomes(Spec):
+    """One option's possible payoffs, rising, with the chance of each. Many payoffs are pooled into bins."""
+
+    label: str
+    values: tuple[float, ...]
+    chances: tuple[float, ...]
+    mean: float
+    marked: bool = False
+
+
+class OutcomeChart(Spec):
+    kind: Literal["outcomes"] = "outcomes"
+    title: str
+    unit: str | None
+    series: tuple[Outcomes, ...]
+
+
+class Swing(Spec):
+    """The answer with one input at each end of its span."""
+
+    label: str
+    input_unit: str | None
+    inputs: tuple[float, float]
+    values: tuple[float, float]
+
+
+class Tornado(Spec):
+    kind: Literal["tornado"] = "tornado"
+    title: str
+    unit: str | None
+    base: float
+    swings: tuple[Swing, ...]  # Widest first.
+
+
+class Node(Spec):
+    name: str
+    label: str
+    role: Literal["chance", "decision", "quantity", "utility"]
+
+
+class Arrow(Spec):
+    source: str
+    target: str
+    informs: bool = False  # The target is a decision that sees the source.
+
+
+class Graph(Spec):
+    kind: Literal["graph"] = "graph"
+    title: str
+    nodes: tuple[Node, ...]
+    arrows: tuple[Arrow, ...]
+
+
+Chart = Annotated[OutcomeChart | Tornado | Graph, Field(discriminator="kind")]
+
+
+class Guarantee(Spec):
+    """What the run earned."""
+
+    method: Literal["exact", "sampling", "heuristic"] = "exact"
+    draws: int | None = None
+    error: float | None = None  # Half the width of the value's 95% sampling interval.
+    gap: float | None = 0.0  # No plan is better by more than this. None if no bound is known.
+
+
+class Facts(Spec):
+    """What only the tool can say towards the disclosures. None where a field has no meaning for the question."""
+
+    choices: str | None = None
+    preferences: str | None = None
+    causal_model: str
+    risk: str | None = None
+    comparison: str | None = None
+    scope: str | None = None
+
+
+class Finding(Spec):
+    query: str
+    choice: str | None = None
+    value: float | None = None
+    unit: str | None = None
+    interval: tuple[float, float] | None = None
+    bounds: tuple[float, float] | None = None
+    verdict: bool | None = None
+    scores: tuple[Figure, ...] = ()  # The value of each option, or the chance of each state.
+    ties: tuple[str, ...] = ()  # Other options that are as good as the choice.
+    guarantee: Guarantee = Guarantee()
+    notes: tuple[str, ...] = ()  # What a reader must know to use the value.
+
+    # Filled only when an explanation is asked for.
+    headline: tuple[str, ...] = ()
+    figures: tuple[Figure, ...] = ()
+    tables: tuple[Table, ...] = ()  # The first belongs beside the headline.
+    charts: tuple[Chart, ...] = ()
+    facts: Facts | None = None
