@@ -68,7 +68,7 @@ def _by_name(items: list[dict[str, Any]], bare: str | None = None, inline: bool 
     mapping = {}
     for item in items:
         body = {key: value for key, value in item.items() if key != "name"}
-        mapping[item["name"]] = body.get(bare) if body.keys() <= {bare} else Inline(body) if inline else body
+        mapping[item["name"]] = body.get(bare or "") if body.keys() <= {bare} else Inline(body) if inline else body
     return mapping
 
 
