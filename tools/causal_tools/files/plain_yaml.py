@@ -18,6 +18,7 @@ _NULL = re.compile(r"(?:~|null|Null|NULL|)\Z")
 _INTEGER = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,29})\Z")
 _DECIMAL = re.compile(r"[-+]?(?:(?:0|[1-9][0-9]{0,29})\.[0-9]*|\.[0-9]+)\Z")
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+_NO_BREAK_SPACE = re.compile(r"^ *+(?:-|[\w-]++:)?\xa0", re.MULTILINE)  # YAML takes it for a letter.
 _Parser = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 
 
@@ -38,9 +39,7 @@ def scalar(text: str) -> str | int | float | None:
 
 
 def load(text: str) -> Any:
-    if control := _UNPRINTABLE.search(text):
-        line = text.count("\n", 0, control.start()) + 1
-        raise ProblemError(f"line {line}: got the control character {control[0]!r}. Remove it.")
+    _check_characters(text)
     lines = text.splitlines()
     events: Iterator[Any] = yaml.parse(text, _Parser)
     documents = []
@@ -53,6 +52,13 @@ def load(text: str) -> Any:
     except yaml.MarkedYAMLError as error:
         raise _syntax_fault(error, lines) from None
     return documents[0] if documents else None
+
+
+def _check_characters(text: str) -> None:
+    for pattern, what in ((_UNPRINTABLE, "control character"), (_NO_BREAK_SPACE, "no-break space")):
+        if found := pattern.search(text):
+            line = text.count("\n", 0, found.start()) + 1
+            raise ProblemError(f"line {line}: got the {what} {found[0][-1]!r}. Replace it with an ordinary space.")
 
 
 def _value(event: Any, events: Iterator[Any], lines: list[str], depth: int) -> Any:
@@ -153,7 +159,7 @@ class _Writer(yaml.SafeDumper):
     def choose_scalar_style(self) -> str:
         # Double quotes can hold any text, and leave the single quotes of formulas readable.
         event: Any = self.event
-        return '"' if super().choose_scalar_style() or _is_unclosed(event.value) else ""
+        return '"' if super().choose_scalar_style() or _is_unclosed(event.value) or "\xa0" in event.value else ""
 
     def represent_data(self, data: Any) -> yaml.Node:
         if isinstance(data, Inline):
