@@ -17,7 +17,9 @@ class Problem(Spec):
     title: Label | None = None
     inputs: Annotated[tuple[Input, ...], keyed("name", "value")] = ()
     model: Network
-    questions: Annotated[tuple[str, ...], one_or_many] = Field((), description="Queries. The first is the main one.")
+    questions: Annotated[tuple[str, ...], one_or_many] = Field(
+        default=(), description="Queries. The first is the main one."
+    )
 
     @property
     def missing(self) -> tuple[Input, ...]:

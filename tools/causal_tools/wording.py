@@ -24,6 +24,12 @@ def percent(share: float) -> str:
     return f"{number(100 * share, digits)}%"
 
 
+def is_currency(unit: str | None) -> bool:
+    return unit is not None and (
+        unit.casefold() in _SYMBOLS or unit[-1:] in tuple("$€£¥₹") or (len(unit) == 3 and unit.isupper())
+    )
+
+
 def amount(value: float, unit: str | None = None) -> str:
     if unit in (PROBABILITY, "%"):
         return percent(value)
@@ -33,6 +39,12 @@ def amount(value: float, unit: str | None = None) -> str:
     size = abs(value)
     digits = number(size) if size < 1 or size >= 10_000 else f"{size:,.2f}".removesuffix(".00")
     return f"{'-' if value < 0 else ''}{symbol}{digits}"
+
+
+def threshold(value: float, unit: str | None) -> str:
+    """Keeps the decimal of 18.0%, which tells a computed threshold from a round guess."""
+    text = amount(value, unit)
+    return f"{text[:-1]}.0%" if unit == PROBABILITY and "." not in text else text
 
 
 def input_value(given: Input) -> str:

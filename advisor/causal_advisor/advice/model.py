@@ -63,7 +63,7 @@ class Provenance(Spec):
     llm: str | None = None
     llm_calls: int = 0
     seed: int = 0
-    inputs_stressed: int | None = None  # How many inputs the search for flip points reached within its time.
+    stress_steps: int = 0  # How far the stress tests got within their time.
     data_digests: tuple[str, ...] = ()
     versions: dict[str, str]
 

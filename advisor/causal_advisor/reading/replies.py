@@ -26,7 +26,7 @@ class Unused(Spec):
 
     quote: str
     reason: str
-    about: str | None = Field(None, description="The model's chance variable that it is a probability of, if any.")
+    about: str | None = Field(default=None, description="The model's chance variable that it is a probability of, if any.")
 
 
 class Draft(Spec):
@@ -35,16 +35,16 @@ class Draft(Spec):
     kind: Literal["draft"] = "draft"
     problem: Problem | None = Field(description="Null if too little is said to build any model.")
     unused: tuple[Unused, ...] = ()
-    doubts: tuple[str, ...] = Field((), description="Questions on what is ambiguous. Any doubt withholds the answer.")
+    doubts: tuple[str, ...] = Field(default=(), description="Questions on what is ambiguous. Any doubt withholds the answer.")
 
 
 class Amend(Spec):
     """The current model stays, with new values for some inputs, new questions, or both."""
 
     kind: Literal["amend"] = "amend"
-    inputs: tuple[Input, ...] = Field((), description="Inputs to set. A null value means that the user does not know.")
-    accept: tuple[str, ...] = Field((), description="Inputs whose suggested value the user accepts.")
-    questions: tuple[str, ...] = Field((), description="Queries to run. Empty keeps the current ones.")
+    inputs: tuple[Input, ...] = Field(default=(), description="Inputs to set. A null value means that the user does not know.")
+    accept: tuple[str, ...] = Field(default=(), description="Inputs whose suggested value the user accepts.")
+    questions: tuple[str, ...] = Field(default=(), description="Queries to run. Empty keeps the current ones.")
     unused: tuple[Unused, ...] = ()
     doubts: tuple[str, ...] = ()
 
@@ -53,7 +53,7 @@ class Explain(Spec):
     """The user asks why, or why not another option."""
 
     kind: Literal["explain"] = "explain"
-    option: str | None = Field(None, description="The option of the first decision that they ask about.")
+    option: str | None = Field(default=None, description="The option of the first decision that they ask about.")
 
 
 class Reword(Spec):

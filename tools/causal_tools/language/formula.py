@@ -185,11 +185,6 @@ def replace_numbers(formula: str, replace: Callable[[float], str | None], states
     return _TOKEN.sub(swap, formula)
 
 
-def replace_words(formula: str, replace: Callable[[str], str | None]) -> str:
-    """Swap each name or quoted state for what `replace` returns, if anything."""
-
-    def swap(token: re.Match[str]) -> str:
-        is_word = token.lastgroup in ("name", "text") and token[0] not in _KEYWORDS
-        return (replace(token[0].strip("`'\"")) if is_word else None) or token[0]
-
-    return _TOKEN.sub(swap, formula)
+def words_in(text: str) -> set[str]:
+    """The names in a formula or a query."""
+    return {token[0].strip("`") for token in _TOKEN.finditer(text) if token.lastgroup == "name"} - _KEYWORDS

@@ -29,11 +29,11 @@ def _state(given: Any) -> Any:
 
 class State(Spec):
     name: Name
-    value: Formula | None = Field(None, description="The number that the state stands for in arithmetic.")
+    value: Formula | None = Field(default=None, description="The number that the state stands for in arithmetic.")
 
 
 class Option(State):
-    only_if: Condition = Field(None, description="The option is open only when this holds.")
+    only_if: Condition = Field(default=None, description="The option is open only when this holds.")
 
 
 class Entry(Spec):
@@ -44,7 +44,7 @@ class Entry(Spec):
 class Row(Spec):
     """The chance of each state; one left out has none. The first row whose `when` holds applies."""
 
-    when: Condition = Field(None, description="Null for always, or otherwise.")
+    when: Condition = Field(default=None, description="Null for always, or otherwise.")
     chances: Annotated[tuple[Entry, ...], keyed("state", "p")]
 
 
@@ -73,9 +73,13 @@ class Chance(_Variable):
         keyed("name", "value"),
         Field(min_length=1),
     ] = (State(name="yes"), State(name="no"))
-    parents: Annotated[tuple[Name, ...], one_or_many] = Field((), description="Causes that the table does not name.")
-    only_if: Condition = Field(None, description="The event arises only when this holds; otherwise it is 'n/a'.")
-    table: tuple[Row, ...] = Field((), description="Empty if the chances are unknown.")
+    parents: Annotated[tuple[Name, ...], one_or_many] = Field(
+        default=(), description="Causes that the table does not name."
+    )
+    only_if: Condition = Field(
+        default=None, description="The event arises only when this holds; otherwise it is 'n/a'."
+    )
+    table: tuple[Row, ...] = Field(default=(), description="Empty if the chances are unknown.")
 
     @model_validator(mode="before")
     @classmethod
@@ -94,9 +98,11 @@ class Decision(_Variable):
         keyed("name", "value"),
         Field(min_length=1),
     ]
-    sees: Annotated[tuple[Name, ...], one_or_many] = Field((), description="Variables known when choosing.")
-    only_if: Condition = Field(None, description="The choice arises only when this holds; otherwise it is 'n/a'.")
-    forgets: bool = Field(False, description="True if it does not know earlier decisions or what they saw.")
+    sees: Annotated[tuple[Name, ...], one_or_many] = Field(default=(), description="Variables known when choosing.")
+    only_if: Condition = Field(
+        default=None, description="The choice arises only when this holds; otherwise it is 'n/a'."
+    )
+    forgets: bool = Field(default=False, description="True if it does not know earlier decisions or what they saw.")
 
 
 FormulaOrCases = Annotated[
@@ -124,7 +130,7 @@ class Utility(_Numeric):
     """A payoff or cost. Those of one objective are added up."""
 
     kind: Literal["utility"] = "utility"
-    objective: Name | None = Field(None, description="Null if there is only one objective.")
+    objective: Name | None = Field(default=None, description="Null if there is only one objective.")
 
 
 Variable = Annotated[Chance | Decision | Quantity | Utility, Field(discriminator="kind")]
@@ -135,10 +141,12 @@ def _goal(given: Any) -> Any:
 
 
 class Objective(Spec):
-    name: Name = Field("payoff", description="A noun: profit, cost, life years.")
+    name: Name = Field(default="payoff", description="A noun: profit, cost, life years.")
     goal: Annotated[Literal["maximise", "minimise"], BeforeValidator(_goal)] = "maximise"
     unit: Label | None = None
-    weight: Formula | None = Field(None, description="With several objectives: the worth of one unit, if stated.")
+    weight: Formula | None = Field(
+        default=None, description="With several objectives: the worth of one unit, if stated."
+    )
 
 
 class UtilityFunction(Spec):
@@ -165,4 +173,4 @@ class Network(Spec):
     kind: Literal["network"] = "network"
     variables: Annotated[tuple[Variable, ...], keyed("name"), Field(min_length=1)]
     objectives: Annotated[tuple[Objective, ...], one_or_many] = ()
-    risk: Risk | None = Field(None, description="Null for risk neutral.")
+    risk: Risk | None = Field(default=None, description="Null for risk neutral.")

@@ -101,8 +101,32 @@ class Facts(Spec):
     scope: str | None = None
 
 
+class Flip(Spec):
+    """Past this value of one input, with the others as they are, another choice is best."""
+
+    input: str
+    label: str
+    unit: str | None
+    now: float
+    side: Literal["below", "above"]
+    at: float
+    choice: str
+
+    @property
+    def distance(self) -> float:
+        """How far the input must move, as a share of where it is or where it gets to."""
+        return abs(self.at - self.now) / (max(abs(self.at), abs(self.now)) or 1)
+
+
+class Need(Spec):
+    """A missing input that the answer depends on."""
+
+    input: str
+    rule: str | None = None  # How the answer depends on it, where that can be said in a sentence.
+
+
 class Finding(Spec):
-    query: str
+    query: str = ""
     choice: str | None = None
     value: float | None = None
     unit: str | None = None
@@ -112,11 +136,14 @@ class Finding(Spec):
     scores: tuple[Figure, ...] = ()  # The value of each option, or the chance of each state.
     ties: tuple[str, ...] = ()  # Other options that are as good as the choice.
     guarantee: Guarantee = Guarantee()
+    needs: tuple[Need, ...] = ()  # Most decisive first.
+    is_knowable: bool = True  # False if no numbers put into this model could give the answer.
     notes: tuple[str, ...] = ()  # What a reader must know to use the value.
 
     # Filled only when an explanation is asked for.
     headline: tuple[str, ...] = ()
     figures: tuple[Figure, ...] = ()
+    flips: tuple[Flip, ...] = ()
     tables: tuple[Table, ...] = ()  # The first belongs beside the headline.
     charts: tuple[Chart, ...] = ()
     facts: Facts | None = None

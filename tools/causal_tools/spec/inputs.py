@@ -24,7 +24,9 @@ class Stated(Spec):
 
     kind: Literal["stated"] = "stated"
     quote: str = Field(description="The exact words that hold the number.")
-    scale: str | None = Field(None, description="Exact words elsewhere that scale it, such as 'in $ thousands'.")
+    scale: str | None = Field(
+        default=None, description="Exact words elsewhere that scale it, such as 'in $ thousands'."
+    )
     cell: Cell | None = None
 
 
@@ -113,9 +115,9 @@ class Input(Spec):
     """One number of the problem, in base units: 18k is 18000 and 40% is 0.4."""
 
     name: Name
-    label: Label | None = Field(None, description="A noun phrase in the user's words: 'chance it catches on'.")
-    value: Value | None = Field(None, description="Null if nobody has given it.")
-    unit: Label | None = Field(None, description="'probability', a currency code, or another unit.")
+    label: Label | None = Field(default=None, description="A noun phrase in the user's words: 'chance it catches on'.")
+    value: Value | None = Field(default=None, description="Null if nobody has given it.")
+    unit: Label | None = Field(default=None, description="'probability', a currency code, or another unit.")
     source: Source = Recorded()
 
     @model_validator(mode="before")

@@ -1,0 +1,85 @@
+"""The pieces that queries are written from: `name(left | right) > threshold`."""
+
+import re
+from dataclasses import dataclass
+
+from causal_tools.errors import ProblemError
+
+MAX_QUERY_LENGTH = 100_000
+# An apostrophe inside a word, as in "don't open", opens no quotation.
+_MARK = re.compile(r"""(?<!\w)'[^']*'|"[^"]*"|`[^`]*`|[()\[\],|]""")
+
+
+@dataclass(frozen=True)
+class Comparison:
+    operator: str
+    threshold: str  # A formula over inputs.
+
+
+def split(text: str, separator: str) -> list[str]:
+    """Split outside brackets and quotes."""
+    pieces, start, depth = [], 0, 0
+    for mark in _MARK.finditer(text):
+        if mark[0] == separator and depth == 0:
+            pieces.append(text[start : mark.start()].strip())
+            start = mark.end()
+        depth += (mark[0] in "([") - (mark[0] in ")]")
+    return [*pieces, text[start:].strip()]
+
+
+def terms(text: str) -> tuple[str, ...]:
+    pieces = split(text, ",") if text.strip() else []
+    if "" in pieces:
+        raise ProblemError(f"{text!r:.200} has a comma with nothing beside it. Remove it.")
+    return tuple(pieces)
+
+
+def subject_and_given(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    sides = split(text, "|")
+    if len(sides) > 2 or not all(sides):
+        raise ProblemError(
+            f"cannot read {text!r:.200}. Write what is asked about, then at most one | and what is known."
+        )
+    return terms(sides[0]), terms(sides[1]) if len(sides) == 2 else ()
+
+
+def one_subject_and_given(text: str) -> tuple[str, tuple[str, ...]]:
+    subjects, given = subject_and_given(text)
+    if len(subjects) != 1:
+        raise ProblemError(f"got {len(subjects)} subjects in {text!r:.200}. Ask about one at a time.")
+    return subjects[0], given
+
+
+def unquoted(text: str) -> str:
+    text = text.strip()
+    return (
+        text[1:-1]
+        if len(text) > 2 and text[0] == text[-1] and text[0] in "'\"`" and text[0] not in text[1:-1]
+        else text
+    )
+
+
+def call_parts(query: str) -> tuple[str, str, Comparison | None]:
+    """The tool's name, the text between its brackets, and any comparison after them."""
+    if len(query) > MAX_QUERY_LENGTH:
+        raise ProblemError(f"the query has {len(query):,} characters; the limit is {MAX_QUERY_LENGTH:,}.")
+    head = re.match(r"\s*(\w+)\s*", query)
+    if not head:
+        raise ProblemError(f"cannot read the query {query!r:.200}. Write it like `best` or `P(a=yes | b=no)`.")
+    arguments, rest = "", query[head.end() :]
+    if rest.startswith("("):
+        depth = 0
+        for mark in _MARK.finditer(rest):
+            depth += (mark[0] == "(") - (mark[0] == ")")
+            if depth == 0:
+                arguments, rest = rest[1 : mark.start()], rest[mark.end() :]
+                break
+        else:
+            raise ProblemError(f"the query {query!r:.200} opens a bracket that it does not close. Add the ).")
+    if not rest.strip():
+        return head[1], arguments, None
+    if not (tail := re.fullmatch(r"(<=|>=|<|>)\s*(\S.*)", rest.strip(), re.DOTALL)):
+        raise ProblemError(
+            f"cannot read {rest.strip()!r:.200} in the query. Only a comparison, as in > 0.95, may follow."
+        )
+    return head[1], arguments, Comparison(tail[1], tail[2])

@@ -1,0 +1,126 @@
+"""Conditional averages in a network: exactly where the tables fit, and by likelihood weighting where they do not."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from causal_tools.errors import ProblemError, TooLarge
+from causal_tools.factors.algebra import BATCH, Factor, by_batch, indicator, per_batch, restrict
+from causal_tools.factors.elimination import ancestors, connected, marginal
+from causal_tools.factors.sampling import looked_up, sample_worlds
+from causal_tools.language.distributions import Array
+from causal_tools.language.formula import state_is
+from causal_tools.network.conditions import Given, after_forcing, given_by, impossible
+from causal_tools.network.rules import policies
+from causal_tools.network.setting import setting_of
+from causal_tools.network.tables import Tables
+from causal_tools.wording import listed
+
+WORLDS = 100_000
+_FEWEST_EFFECTIVE_WORLDS = 200
+_NEAR_UNDERFLOW = 1e-250
+
+# What to average: the indicator of each state of a variable, or each of several products of factors.
+Target = int | Sequence[Sequence[Factor]]
+
+
+@dataclass(frozen=True)
+class Averages:
+    values: Array  # A row for each state or product, and a column for each member of the batch.
+    notes: tuple[str, ...] = ()
+    margins: Array | None = None  # Only from likelihood weighting.
+
+
+def averages(tables: Tables, target: Target, conditions: Sequence[str]) -> Averages:
+    given = given_by(tables, conditions)
+    asked = [target] if isinstance(target, int) else [v for product in target for f in product for v in f.scope]
+    chances, notes = _bearing_on(tables, given, asked)
+    try:
+        weighted, mass = _exact(tables, chances, given, target, asked)
+    except TooLarge:
+        if len(tables.valid) > 1:
+            raise
+        return _likelihood_weighted(tables, chances, given, target, notes)
+    if not mass.all():
+        tables.forbid(per_batch(mass == 0), lambda _: impossible(conditions, lambda some: _is_possible(tables, some)))
+    return Averages(np.asarray(weighted / (mass + (mass == 0)), dtype=float), notes)
+
+
+def _bearing_on(tables: Tables, given: Given, asked: Sequence[int]) -> tuple[dict[int, Factor], tuple[str, ...]]:
+    """The tables that the answer rests on. Decisions that the query leaves open follow the best plan."""
+    structure = tables.structure
+    chances, undecided = after_forcing(tables, given.forced)
+    roots = [*asked, *given.observed, *(variable for event in given.events for variable in event.scope)]
+    needed = ancestors(chances, roots)
+    notes: tuple[str, ...] = ()
+    if names := [structure.names[decision] for decision in undecided if decision in needed]:
+        if not any(map(structure.utilities, structure.objectives)):
+            raise ProblemError(f"the answer depends on the decision {names[0]}. Fix it, as in | {names[0]}=OPTION.")
+        fixed = [(structure.names[variable], state) for variable, state in given.forced.items()]
+        plan = setting_of(
+            tables, [f"do({state_is(name, structure.states[name][at])})" for name, at in fixed]
+        ).best_plan()
+        chances = {**plan.diagram.chances, **policies(plan)}
+        needed = ancestors(chances, roots)
+        notes = (f"For {listed(names)}, the best plan is followed. Where options tie, the first is taken.",)
+    return {variable: chances[variable] for variable in sorted(needed) if variable != BATCH}, notes
+
+
+def _exact(
+    tables: Tables, chances: dict[int, Factor], given: Given, target: Target, asked: Sequence[int]
+) -> tuple[Array, Array]:
+    """The weighted sums, and the mass to divide them by, which is zero if what is given is impossible."""
+    sliced = {variable: state for variable, state in given.observed.items() if variable not in asked}
+    factors = [restrict(factor, sliced) for factor in (*chances.values(), *given.events)]
+    for variable in given.observed.keys() - sliced.keys():
+        factors.append(indicator(variable, tables.size(tables.structure.names[variable]), given.observed[variable]))
+    linked, apart = connected(factors, asked) if sliced else (factors, [])
+    weighted, mass = _sums(linked, target)
+    if mass.min() < _NEAR_UNDERFLOW:  # Hundreds of observations, or impossible ones.
+        weighted, mass = _sums(_widened(linked), target)
+    # The rest cancels out of the answer, unless it rules the evidence out.
+    if not all(factor.table.all() for factor in apart):
+        mass = mass * (by_batch(marginal([Factor(scope, np.sign(table)) for scope, table in apart]))[0] > 0)
+    return weighted, mass
+
+
+def _sums(factors: Sequence[Factor], target: Target) -> tuple[Array, Array]:
+    if isinstance(target, int):
+        joint = by_batch(marginal(factors, (target,)))
+        return joint, joint.sum(axis=0)
+    sums = [by_batch(marginal([*factors, *product]))[0] for product in target]
+    return np.array(np.broadcast_arrays(*sums)), by_batch(marginal(factors))[0]
+
+
+def _widened(factors: Sequence[Factor]) -> list[Factor]:
+    return [Factor(scope, table.astype(np.longdouble)) for scope, table in factors]
+
+
+def _is_possible(tables: Tables, conditions: Sequence[str]) -> bool:
+    given = given_by(tables, conditions)
+    return bool(_exact(tables, _bearing_on(tables, given, ())[0], given, [()], ())[1].all())
+
+
+def _likelihood_weighted(
+    tables: Tables, chances: dict[int, Factor], given: Given, target: Target, notes: tuple[str, ...]
+) -> Averages:
+    count = min(WORLDS, 100_000_000 // len(chances))
+    worlds, log_weights = sample_worlds(chances, given.observed, count, tables.draws.seed)
+    weights = np.exp(log_weights - np.nan_to_num(log_weights.max(), neginf=0))
+    for event in given.events:
+        weights *= looked_up(event, worlds)
+    effective = weights.sum() ** 2 / (weights**2).sum() if weights.any() else 0
+    if effective < _FEWEST_EFFECTIVE_WORLDS:
+        raise TooLarge("the model is too large to solve exactly, and what is given is too rare to sample. Give less.")
+    weights /= weights.sum()
+    if isinstance(target, int):
+        outcomes = np.array([worlds[target] == at for at in range(tables.size(tables.structure.names[target]))], float)
+    else:
+        ones = np.ones(count)
+        outcomes = np.array([np.prod([ones * looked_up(f, worlds) for f in product], axis=0) for product in target])
+    means = outcomes @ weights
+    margins = 1.96 * np.sqrt((outcomes - means[:, np.newaxis]) ** 2 @ weights**2)
+    note = f"The model is too large to solve exactly, so {count:,} weighted cases were sampled."
+    # An event that never came up could still have this much chance.
+    return Averages(means[:, np.newaxis], (*notes, note), np.where(margins > 0, margins, 3 / effective))

@@ -1,0 +1,215 @@
+"""The network as a kind of problem: what the generic parts of the product may ask of it."""
+
+import re
+from collections.abc import Callable
+from itertools import product
+from math import prod
+from typing import Any, TypeVar
+
+from causal_tools.errors import ProblemError
+from causal_tools.language.distributions import Draws
+from causal_tools.language.formula import state_is, words_in
+from causal_tools.language.phrasing import in_words
+from causal_tools.memo import remembered
+from causal_tools.network.description import describe, draw
+from causal_tools.network.setting import setting_of
+from causal_tools.network.spec import (
+    REST,
+    Case,
+    Chance,
+    Decision,
+    Entry,
+    Network,
+    Objective,
+    Row,
+    Utility,
+    Variable,
+    WorstTail,
+)
+from causal_tools.network.structure import Structure, listed_states
+from causal_tools.network.tabulation import structure, tables_for, tabulate
+from causal_tools.problem import Problem
+from causal_tools.spec.base import Spec
+from causal_tools.spec.inputs import PROBABILITY, Assumed, Input
+from causal_tools.tool import Batch, Kind, Place
+from causal_tools.wording import is_currency, listed
+
+MAX_UNKNOWN_CHANCES = 256
+
+Rewriter = Callable[[str, Place], str]
+Part = TypeVar("Part", bound=Spec)
+
+
+@remembered
+def _complete(problem: Problem) -> Problem:
+    model, added = structure(problem), list[Input]()
+
+    def missing(label: str, unit: str | None) -> str:
+        name = re.sub(r"\W+", "_", label).strip("_")[:150]
+        while name in model.ids or any(name == given.name for given in added):
+            name += "_"
+        added.append(Input(name=name, label=label[:400], unit=unit, source=Assumed()))
+        return name
+
+    variables = tuple(
+        _with_unknown_table(model, variable, missing)
+        if isinstance(variable, Chance) and not variable.table
+        else variable
+        for variable in problem.model.variables
+    )
+    objectives = _with_unknown_weights(problem.model.objectives, missing)
+    chances = {entry.p for v in variables if isinstance(v, Chance) for row in v.table for entry in row.chances}
+    if isinstance(problem.model.risk, WorstTail):
+        chances.add(problem.model.risk.tail)
+    marked = [
+        given.model_copy(update={"unit": PROBABILITY})
+        for given in problem.inputs
+        if given.name in chances and given.unit != PROBABILITY
+    ]
+    if not (added or marked or variables != problem.model.variables):
+        return problem
+    network = problem.model.model_copy(update={"variables": variables, "objectives": objectives})
+    return problem.model_copy(update={"model": network}).with_inputs(*marked, *added)
+
+
+def _with_unknown_table(model: Structure, variable: Chance, missing: Callable[[str, str | None], str]) -> Chance:
+    for parent in set(variable.parents) - model.states.keys():
+        raise ProblemError(f"{variable.name}: it has no table, and its parent {parent} has no states. Write its rows.")
+    if prod(len(model.states[parent]) for parent in variable.parents) * len(variable.states) > MAX_UNKNOWN_CHANCES:
+        raise ProblemError(f"{variable.name}: it has no table, and over {MAX_UNKNOWN_CHANCES} chances. Write its rows.")
+    rows = []
+    for case in product(*(model.states[parent] for parent in variable.parents)):
+        pairs = list(zip(variable.parents, case, strict=True))
+        when = listed(f"{model.variables[parent].words} is {state}" for parent, state in pairs)
+        entries = [
+            Entry(
+                state=s.name,
+                p=missing(f"chance that {variable.words} is {s.name}{' when ' * bool(when)}{when}", PROBABILITY),
+            )
+            for s in variable.states[:-1]
+        ]
+        guard = " and ".join(state_is(parent, state) for parent, state in pairs) or None
+        rows.append(Row(when=guard, chances=(*entries, Entry(state=variable.states[-1].name, p=REST))))
+    return variable.model_copy(update={"table": tuple(rows)})
+
+
+def _with_unknown_weights(
+    objectives: tuple[Objective, ...], missing: Callable[[str, str | None], str]
+) -> tuple[Objective, ...]:
+    """Weights are easiest to give as rates of exchange, so one objective, money if there is any, is the yardstick."""
+    if len(objectives) < 2 or all(objective.weight for objective in objectives):
+        return objectives
+    if not any(objective.weight for objective in objectives):
+        yardstick = next((objective for objective in objectives if is_currency(objective.unit)), objectives[0])
+        objectives = tuple(o.model_copy(update={"weight": "1"}) if o is yardstick else o for o in objectives)
+    base = next((objective for objective in objectives if objective.weight == "1"), None)
+
+    def weight(objective: Objective) -> str:
+        label = f"worth of one {objective.unit or 'unit'} of {objective.name}" + (f", in {base.name}" if base else "")
+        return objective.weight or missing(label, base.unit if base else None)
+
+    return tuple(objective.model_copy(update={"weight": weight(objective)}) for objective in objectives)
+
+
+def _check(problem: Problem, batch: Batch) -> bool:
+    tables = tabulate(problem, batch, Draws(size=64)) if batch else tables_for(problem, Draws())
+    if problem.model.risk or len(problem.model.objectives) > 1:
+        setting_of(tables)
+    return bool(tables.valid.any())
+
+
+def _rewrite(problem: Problem, change: Rewriter) -> Problem:
+    model, network = structure(problem), problem.model
+    unit = model.objectives[0].unit
+    update: dict[str, Any] = {
+        "variables": tuple(_rewritten(model, variable, change) for variable in network.variables),
+        "objectives": tuple(_changed(o, change, weight=Place(f"weight of {o.name}")) for o in network.objectives),
+        "risk": network.risk
+        and _changed(
+            network.risk,
+            change,
+            formula=Place("utility function"),
+            tolerance=Place("risk tolerance", unit),
+            tail=Place("share of cases that count as worst", PROBABILITY),
+        ),
+    }
+    return problem.model_copy(update={"model": network.model_copy(update=update)})
+
+
+def _changed(part: Part, change: Rewriter, **places: Place) -> Part:
+    """The part with each of these fields that it has, and that holds a formula, rewritten."""
+    formulas = {field: text for field in places if (text := getattr(part, field, None)) and text != REST}
+    return part.model_copy(update={field: change(text, places[field]) for field, text in formulas.items()})
+
+
+def _rewritten(model: Structure, variable: Variable, change: Rewriter) -> Variable:
+    words, condition = variable.words, Place(f"condition on {variable.words}")
+
+    def when(rule: Row | Case) -> str:
+        if rule.when is None:
+            return ""
+        return " when " + in_words(
+            model.formulas[rule.when],
+            lambda name: model.variables[name].words if name in model.variables else name,
+            lambda test: model.states[test.variable][test.state],
+        )
+
+    if isinstance(variable, Chance | Decision):
+        states = tuple(
+            _changed(state, change, only_if=condition)
+            if state.value == state.name  # The number is the state's identity.
+            else _changed(state, change, only_if=condition, value=Place(f"value of {words} when it is {state.name}"))
+            for state in listed_states(variable)
+        )
+        variable = _changed(variable, change, only_if=condition)
+        if isinstance(variable, Decision):
+            return variable.model_copy(update={"options": states})
+        rows = []
+        for row in variable.table:
+            numbers = [model.formulas.get(entry.p) for entry in row.chances]
+            is_pair = len(numbers) == 2 and abs(sum(p if isinstance(p, float) else 2 for p in numbers) - 1) < 1e-12
+            places = [
+                Place(f"chance that {words} is {entry.state}{when(row)}", PROBABILITY, REST if is_pair and at else None)
+                for at, entry in enumerate(row.chances)
+            ]
+            entries = [_changed(entry, change, p=place) for entry, place in zip(row.chances, places, strict=True)]
+            rows.append(_changed(row, change, when=condition).model_copy(update={"chances": tuple(entries)}))
+        return variable.model_copy(update={"states": states, "table": tuple(rows)})
+    if isinstance(variable, Utility):
+        unit = next(objective.unit for objective in model.objectives if variable in model.utilities(objective))
+    else:
+        unit = variable.unit
+    cases = tuple(
+        _changed(case, change, when=condition, value=Place(words + when(case), unit)) for case in variable.cases
+    )
+    return variable.model_copy(update={"value": cases[0].value if isinstance(variable.value, str) else cases})
+
+
+def _inputs_used(problem: Problem) -> set[str]:
+    preferences = [objective.weight for objective in problem.model.objectives]
+    preferences += [text for field, text in problem.model.risk or () if field != "kind"]
+    named = {word for formula in filter(None, preferences) for word in words_in(formula)}
+    return structure(problem).inputs_of_variables() | named & {given.name for given in problem.inputs}
+
+
+def _names_of(variables: list[Variable]) -> set[str]:
+    names = {text for variable in variables for text in (variable.name, variable.label) if text}
+    return names | {s.name for v in variables if isinstance(v, Chance | Decision) for s in listed_states(v)}
+
+
+def _names(problem: Problem) -> set[str]:
+    network: Network = problem.model
+    units = [getattr(part, "unit", None) for part in (*network.variables, *network.objectives)]
+    return _names_of(list(network.variables)) | {o.name for o in network.objectives} | set(filter(None, units))
+
+
+NETWORK = Kind(
+    complete=_complete,
+    check=_check,
+    rewrite=_rewrite,
+    names=_names,
+    inputs_used=_inputs_used,
+    event_words=lambda problem: _names_of([v for v in problem.model.variables if isinstance(v, Chance)]),
+    describe=describe,
+    draw=draw,
+)

@@ -1,0 +1,68 @@
+"""Load a problem, check it, and answer a query on it."""
+
+from dataclasses import replace
+from os import PathLike
+
+from causal_tools.errors import ProblemError, TooLarge
+from causal_tools.files.formats import read_problem
+from causal_tools.language.distributions import Draws
+from causal_tools.problem import Problem
+from causal_tools.registry import Query, kind_of, parse_query, queries_of
+from causal_tools.spec.findings import Finding
+from causal_tools.stress.missing import require_a_proper_point, sweep_missing
+from causal_tools.stress.responses import Probe
+from causal_tools.verdicts import judged
+
+_FEWEST_DRAWS_IN_A_BLOCK = 128
+
+
+def check(problem: Problem) -> Problem:
+    """Raise a ProblemError if anything is wrong. Each number that the model leaves out becomes a missing input."""
+    kind = kind_of(problem)
+    problem = kind.complete(problem)
+    if problem.missing:
+        require_a_proper_point(problem)
+    else:
+        kind.check(problem, {})
+    queries_of(problem)
+    return problem
+
+
+def load(path: str | PathLike[str]) -> Problem:
+    """Read and check a problem file (YAML, JSON) or a network file (.bif, .net, .xml, .xdsl)."""
+    problem = read_problem(path)
+    try:
+        return check(problem)
+    except ProblemError as error:
+        raise type(error)(f"{path}: {error}") from None
+
+
+def solve(
+    model: Problem, query: Query | str | None = None, data: object = None, *, explain: bool = False, seed: int = 0
+) -> Finding:
+    """Answer one query, by default the problem's first question, or else `best`.
+
+    Only `explain` adds the headline, tables, charts and facts for the disclosures.
+    """
+    if data is not None:
+        raise ProblemError("no tool reads a table of data. State its numbers in the problem instead.")
+    if not isinstance(model, Problem):
+        raise ProblemError(f"got a {type(model).__name__} as the model. Pass what load() returns.")
+    problem = kind_of(model).complete(model)
+    query = queries_of(problem)[0] if query is None else parse_query(query) if isinstance(query, str) else query
+    draws = Draws(seed)
+    if problem.missing:
+        finding = sweep_missing(Probe(problem, query, draws))
+    else:
+        finding = _run(problem, query, draws, explain)
+        finding = judged(finding, problem, query.comparison) if query.comparison else finding
+    return finding.model_copy(update={"query": query.text})
+
+
+def _run(problem: Problem, query: Query, draws: Draws, explain: bool) -> Finding:
+    try:
+        return query.tool.run(problem, query.question, draws, explain)
+    except TooLarge:  # If the model draws at all, fewer draws may fit.
+        if draws.size <= _FEWEST_DRAWS_IN_A_BLOCK:
+            raise
+        return _run(problem, query, replace(draws, size=draws.size // 4), explain)

@@ -1,0 +1,84 @@
+"""Where the best choice changes as one input moves: a grid over all that it could be, refined at each change."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from causal_tools.language.distributions import Array
+from causal_tools.problem import Problem
+from causal_tools.spec.inputs import PROBABILITY, Input
+from causal_tools.stress.responses import Probe, choices_in
+from causal_tools.tool import Response
+
+GRID_POINTS = 200
+_REFINEMENTS = 7
+_CUTS = 17
+_MOST_CHANGES_EACH = 12
+
+Line = tuple[str, Array]  # An input's name, and rising values to try for it.
+
+
+@dataclass(frozen=True)
+class Change:
+    input: str
+    low: float
+    high: float
+    before: str | None
+    after: str | None
+
+    @property
+    def at(self) -> float:
+        """Rounded, so that a threshold of 52,400 does not read 52,400.000001."""
+        return float(f"{(self.low + self.high) / 2:.8g}") if self.low * self.high > 0 else 0.0
+
+
+def typical_size(problem: Problem) -> float:
+    sizes = [abs(given.central or 0) for given in problem.inputs if given.unit != PROBABILITY]
+    return max(sizes, default=0) or 1.0
+
+
+def grid_for(given: Input, problem: Problem) -> Array:
+    if given.unit == PROBABILITY:
+        tail = np.geomspace(1e-7, 0.004, 15)
+        points = np.concatenate([tail, np.linspace(0.005, 0.995, GRID_POINTS - 1), 1 - tail])
+    else:
+        size = abs(given.central or 0) or typical_size(problem)
+        steps = np.concatenate([np.linspace(0, 2, GRID_POINTS // 2 + 1), np.geomspace(2.05, 1e6, 70)])
+        tiny = size * np.geomspace(1e-7, 0.01, 15)
+        points = np.concatenate([(given.central or 0) + size * steps, (given.central or 0) - size * steps, tiny, -tiny])
+    return np.unique(np.append(points, given.central or points[0]))
+
+
+def along(probe: Probe, lines: Sequence[Line], held: Mapping[str, float]) -> list[Response]:
+    """Move each input along its line while the others stay as held, all in one batch."""
+    ends = np.cumsum([len(values) for _, values in lines]).tolist()
+    batch = {name: np.full(ends[-1], value) for name, value in held.items()}
+    for (name, values), end in zip(lines, ends, strict=True):
+        batch[name][end - len(values) : end] = values
+    whole = probe(batch)
+    parts = [slice(end - len(values), end) for (_, values), end in zip(lines, ends, strict=True)]
+    return [Response(whole.value[part], {label: r[part] for label, r in whole.regrets.items()}) for part in parts]
+
+
+def changes_along(
+    probe: Probe, lines: Sequence[Line], responses: Sequence[Response], held: Mapping[str, float], favourite: str | None
+) -> list[Change]:
+    changes = _changes(lines, responses, favourite)
+    for _ in range(_REFINEMENTS if changes else 0):
+        lines = [(change.input, np.linspace(change.low, change.high, _CUTS)) for change in changes]
+        changes = _changes(lines, along(probe, lines, held), favourite)[: _MOST_CHANGES_EACH * len(held)] or changes
+    # The edge of what is proper was refined too, since a flip can hide just inside it.
+    return [change for change in changes if change.before and change.after]
+
+
+def _changes(lines: Sequence[Line], responses: Sequence[Response], favourite: str | None) -> list[Change]:
+    changes = []
+    for (name, values), response in zip(lines, responses, strict=True):
+        choices = choices_in(response, favourite)
+        changes += [
+            Change(name, float(values[at]), float(values[at + 1]), choices[at], choices[at + 1])
+            for at in range(len(values) - 1)
+            if choices[at] != choices[at + 1]
+        ]
+    return changes

@@ -1,0 +1,56 @@
+"""What the ranges of uncertain inputs mean for a choice."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from causal_tools.language.distributions import FAMILIES, Array
+from causal_tools.spec.findings import Column, Figure, Finding, Table
+from causal_tools.spec.inputs import PROBABILITY, Distribution
+from causal_tools.stress.responses import Probe
+from causal_tools.wording import amount, capitalised, percent, quoted
+
+_DRAWS_IN_A_BLOCK = 512
+
+
+def quantiles(spread: Distribution, shares: Array) -> Array:
+    return np.asarray(FAMILIES[spread.family].quantile(shares, *spread.parameters))
+
+
+def across_ranges(probe: Probe, answer: Finding, choice: str | None) -> Finding:
+    """Solve once for each draw of the inputs, as if they were known."""
+    draws = replace(probe.draws, size=_DRAWS_IN_A_BLOCK)
+    spreads = {given.name: given.distribution for given in probe.problem.inputs if given.distribution}
+    response = probe({name: quantiles(spread, draws.uniforms(name)) for name, spread in spreads.items()})
+    is_proper = ~np.isnan(response.value)
+    low, high = np.quantile(response.value[is_proper], [0.025, 0.975]).tolist()
+    span = f"In 95% of those the value lies from {amount(low, answer.unit)} to {amount(high, answer.unit)}."
+    if choice is None or choice not in response.regrets:
+        return Finding(interval=(low, high), headline=(f"The inputs were drawn {draws.count:,} times.", span))
+
+    regrets = {label: regret[is_proper] for label, regret in response.regrets.items()}
+    chances = {label: float((regret == 0).mean()) for label, regret in regrets.items()}
+    means = {label: float(regret.mean()) if np.isfinite(regret).all() else None for label, regret in regrets.items()}
+    regret = means[choice]
+    if regret is None and answer.verdict is None:  # A rule is not scored in the draws where another is best.
+        regret = abs(float(response.value[is_proper].mean()) - (answer.value or 0))
+    sentence = (
+        f"{capitalised(quoted(choice))} is right in {percent(chances[choice])} of {draws.count:,} draws of the inputs"
+    )
+    figures = [Figure(label="chance that it is best", value=chances[choice], unit=PROBABILITY)]
+    if regret is not None and answer.verdict is None:
+        sentence += f"; its expected regret is {amount(regret, answer.unit)}"
+        figures.append(Figure(label="expected regret", value=regret, unit=answer.unit))
+    table = Table(
+        title="Across the inputs' ranges",
+        columns=(
+            Column(label="Choice"),
+            Column(label="Chance it is best", unit=PROBABILITY),
+            Column(label="Expected regret", unit=answer.unit),
+        ),
+        rows=tuple(
+            (capitalised(label), chances[label], means[label])
+            for label in sorted(chances, key=lambda label: -chances[label])
+        ),
+    )
+    return Finding(interval=(low, high), headline=(f"{sentence}.", span), figures=tuple(figures), tables=(table,))

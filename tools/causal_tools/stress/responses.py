@@ -1,0 +1,61 @@
+"""Ask a tool the same question under many sets of inputs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from causal_tools.errors import TooLarge
+from causal_tools.language.distributions import Draws
+from causal_tools.problem import Problem
+from causal_tools.registry import Query
+from causal_tools.tool import Batch, Response
+from causal_tools.verdicts import judged_response
+
+_DRAWS_IN_A_BLOCK = 128  # Fewer than for the answer itself, since every member of a batch needs them all.
+_SMALLEST_BATCH = 8
+_LARGEST_BATCH = 4096
+
+
+@dataclass(frozen=True)
+class Probe:
+    problem: Problem
+    query: Query
+    draws: Draws
+
+    def __call__(self, batch: Batch) -> Response:
+        size = len(next(iter(batch.values())))
+        if size <= _LARGEST_BATCH:
+            try:
+                return self._at_once(batch)
+            except TooLarge:
+                if size < 2 * _SMALLEST_BATCH:
+                    raise
+        halves = (slice(None, size // 2), slice(size // 2, None))
+        return _joined([self({name: values[half] for name, values in batch.items()}) for half in halves])
+
+    def _at_once(self, batch: Batch) -> Response:
+        query, draws = self.query, replace(self.draws, size=_DRAWS_IN_A_BLOCK)
+        with np.errstate(all="ignore"):  # Members that are improper are marked so, and their arithmetic is ignored.
+            response = query.tool.respond(self.problem, query.question, batch, draws)
+        return judged_response(response, self.problem, query.comparison, batch) if query.comparison else response
+
+
+def _joined(parts: Sequence[Response]) -> Response:
+    labels = dict.fromkeys(label for part in parts for label in part.regrets)
+    return Response(
+        np.concatenate([part.value for part in parts]),
+        {
+            label: np.concatenate([part.regrets.get(label, np.full(len(part.value), np.nan)) for part in parts])
+            for label in labels
+        },
+    )
+
+
+def choices_in(response: Response, favourite: str | None = None) -> list[str | None]:
+    """The best choice for each member; None if it is improper. A tie goes to the favourite, and then to the first."""
+    labels = sorted(response.regrets, key=lambda label: label != favourite)
+    is_best = np.array([*(response.regrets[label] == 0 for label in labels), np.ones(len(response.value), bool)])
+    picks = np.where(np.isnan(response.value), len(labels), is_best.argmax(axis=0))
+    named = [*labels, None]
+    return [named[pick] for pick in picks.tolist()]

@@ -1,0 +1,193 @@
+"""Stress an answer within a budget: flip points, a tornado, the inputs' ranges, and what is worth learning first."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from time import monotonic
+
+import numpy as np
+
+from causal_tools.errors import ProblemError, TooLarge
+from causal_tools.language.distributions import Array, Draws
+from causal_tools.problem import Problem
+from causal_tools.registry import Query, kind_of
+from causal_tools.spec.findings import Column, Figure, Finding, Flip, Swing, Table, Tornado
+from causal_tools.spec.inputs import PROBABILITY, Input, Recorded
+from causal_tools.stress.flips import GRID_POINTS, Change, along, changes_along, grid_for
+from causal_tools.stress.literals import MAX_LITERALS, with_literals_named
+from causal_tools.stress.ranges import across_ranges, quantiles
+from causal_tools.stress.responses import Probe
+from causal_tools.tool import Response
+from causal_tools.verdicts import NO, YES
+from causal_tools.wording import amount, capitalised, threshold
+
+SECONDS = 3.0
+SWING = 0.2  # An input with no range of its own is moved this share of its value each way.
+_INPUTS_AT_ONCE = 12
+_MOST_UNKNOWNS = 12
+
+
+@dataclass
+class Budget:
+    """Allows steps until the time is up. A replay names the number of steps instead, so that it gets just as far."""
+
+    seconds: float = SECONDS
+    steps: int | None = None
+    taken: int = 0
+    _deadline: float | None = None
+
+    def allows_a_step(self) -> bool:
+        self._deadline = self._deadline or monotonic() + self.seconds
+        allowed = monotonic() < self._deadline if self.steps is None else self.taken < self.steps
+        self.taken += allowed
+        return allowed
+
+
+@dataclass(frozen=True)
+class Stress:
+    sensitivity: Finding  # Flip points and the tornado. Its notes say what was searched, and what was not.
+    ranges: Finding | None = None
+    learning: Finding | None = None
+
+
+def stress_test(problem: Problem, query: Query, answer: Finding, budget: Budget, draws: Draws) -> Stress:
+    choice = answer.choice if answer.verdict is None else YES if answer.verdict else NO
+    ranges = learning = None
+    if any(given.distribution for given in problem.inputs) and budget.allows_a_step():
+        try:
+            ranges = across_ranges(Probe(problem, query, draws), answer, choice)
+        except TooLarge:
+            ranges = None
+    sensitivity = _sensitivity(problem, query, answer, choice, budget, draws)
+    if query.tool.worth_knowing:
+        learning = _learning(query.tool.worth_knowing(problem, query.question, replace(draws, size=512)), budget)
+    return Stress(sensitivity, ranges, learning)
+
+
+def _learning(unknowns: Iterator[Figure], budget: Budget) -> Finding | None:
+    figures: list[Figure] = []
+    try:
+        while len(figures) < _MOST_UNKNOWNS and budget.allows_a_step() and (figure := next(unknowns, None)):
+            figures.append(figure)
+    except ProblemError:  # Knowing more can make a diagram too large. The figures so far stand.
+        pass
+    if not figures:
+        return None
+    figures.sort(key=lambda figure: -figure.value)
+    table = Table(
+        title="The most that finding out first is worth",
+        columns=(Column(label="Unknown"), Column(label="Worth", unit=figures[0].unit)),
+        rows=tuple((capitalised(figure.label), figure.value) for figure in figures),
+    )
+    return Finding(figures=tuple(figures), tables=(table,))
+
+
+def _sensitivity(
+    problem: Problem, query: Query, answer: Finding, choice: str | None, budget: Budget, draws: Draws
+) -> Finding:
+    notes = []
+    try:
+        problem = with_literals_named(problem, Recorded())
+    except TooLarge:
+        notes.append(f"Not checked: the numbers in the model's tables, as there are over {MAX_LITERALS}.")
+    probe = Probe(kind_of(problem).complete(problem), query, draws)
+    waiting = list(probe.problem.inputs)
+    flips, swings = list[Flip](), list[Swing]()
+    try:
+        while waiting and budget.allows_a_step():
+            # The first goes alone, in case even one is slow. So does an uncertain one, as the others average over it.
+            count = 1 if len(waiting) == len(probe.problem.inputs) > _INPUTS_AT_ONCE else _INPUTS_AT_ONCE
+            group = [g for g in waiting if not g.distribution][:count] or waiting[:1]
+            found = _stress_group(probe, group, choice)
+            flips, swings = flips + found[0], swings + found[1]
+            waiting = [given for given in waiting if given not in group]
+    except TooLarge:
+        notes.append(f"Not checked: {len(waiting)} inputs, as the model is too large to solve many times over.")
+    else:
+        notes += [f"Not checked: {len(waiting)} of the {len(probe.problem.inputs)} inputs, for lack of time."] * bool(
+            waiting
+        )
+    if choice and len(waiting) < len(probe.problem.inputs):
+        notes.append(
+            f"Flip points come from a grid search of over {GRID_POINTS} values for each input, one at a time; "
+            "a change that comes and goes between two of them would be missed."
+        )
+    swings = sorted((s for s in swings if _width(s) > 1e-9 * abs(s.values[0])), key=lambda swing: -_width(swing))
+    title = f"How the answer moves with each input (its own 90% range, or else ±{SWING:.0%})"
+    tornado = Tornado(title=title, unit=answer.unit, base=answer.value or 0.0, swings=tuple(swings))
+    return Finding(
+        flips=tuple(sorted(flips, key=lambda flip: flip.distance)),
+        tables=_flip_table(flips),
+        charts=(tornado,) * bool(swings),
+        notes=tuple(notes),
+    )
+
+
+def _width(swing: Swing) -> float:
+    return abs(swing.values[1] - swing.values[0])
+
+
+def _stress_group(probe: Probe, group: Sequence[Input], choice: str | None) -> tuple[list[Flip], list[Swing]]:
+    held = {given.name: given.central or 0.0 for given in group}
+    spans = [_span(given) for given in group]
+    lines = [
+        (given.name, np.union1d(grid_for(given, probe.problem) if choice else [], np.linspace(*span, 9)))
+        for given, span in zip(group, spans, strict=True)
+    ]
+    responses = along(probe, lines, held)
+    changes = changes_along(probe, lines, responses, held, choice) if choice else []
+    by_name = {given.name: given for given in group}
+    swings = [
+        _swing(given, span, values, response)
+        for given, span, (_, values), response in zip(group, spans, lines, responses, strict=True)
+    ]
+    return [_flip(by_name[change.input], change) for change in changes], list(filter(None, swings))
+
+
+def _span(given: Input) -> tuple[float, float]:
+    if spread := given.distribution:
+        low, high = quantiles(spread, np.array([0.05, 0.95])).tolist()
+        return low, high
+    value = given.central or 0.0
+    low, high = value - SWING * abs(value), value + SWING * abs(value)
+    return (low, min(high, 1)) if given.unit == PROBABILITY else (low, high)
+
+
+def _swing(given: Input, span: tuple[float, float], values: Array, response: Response) -> Swing | None:
+    inside = np.flatnonzero((values >= span[0]) & (values <= span[1]) & ~np.isnan(response.value))
+    if not len(inside):
+        return None
+    first, last = inside[0], inside[-1]
+    return Swing(
+        label=given.words,
+        input_unit=given.unit,
+        inputs=(values[first], values[last]),
+        values=(response.value[first], response.value[last]),
+    )
+
+
+def _flip(given: Input, change: Change) -> Flip:
+    now = given.central or 0.0
+    is_below = change.high <= now
+    return Flip(
+        input=given.name,
+        label=given.words,
+        unit=given.unit,
+        now=now,
+        side="below" if is_below else "above",
+        at=change.at,
+        choice=(change.before if is_below else change.after) or "",
+    )
+
+
+def _flip_table(flips: Sequence[Flip]) -> tuple[Table, ...]:
+    rows = [
+        (
+            capitalised(flip.label),
+            amount(flip.now, flip.unit),
+            f"{flip.side} {threshold(flip.at, flip.unit)}",
+            flip.choice,
+        )
+        for flip in flips
+    ]
+    columns = tuple(Column(label=label) for label in ("Input", "Now", "If it were", "The answer would be"))
+    return (Table(title="Flip points", columns=columns, rows=tuple(rows)),) * bool(rows)
