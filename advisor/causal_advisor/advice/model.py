@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from pydantic import Field
+
 from causal_tools.problem import Problem
 from causal_tools.spec.base import Spec
 from causal_tools.spec.findings import Finding
@@ -62,10 +64,11 @@ class Provenance(Spec):
     reader: Literal["llm", "built-in", "interview", "file"]
     llm: str | None = None
     llm_calls: int = 0
+    confirmed_by: Literal["second reading", "user"] | None = None
     seed: int = 0
     stress_steps: int = 0  # How far the stress tests got within their time.
     data_digests: tuple[str, ...] = ()
-    versions: dict[str, str]
+    versions: dict[str, str] = Field(default_factory=dict)
 
 
 class Advice(Spec):
@@ -75,6 +78,7 @@ class Advice(Spec):
     answer: Answer = Answer()
     questions: tuple[Question, ...] = ()
     changes: tuple[str, ...] = ()  # In a conversation: what this turn changed, in the problem and in the answer.
+    explanation: tuple[str, ...] = ()  # In a conversation: the reply to "why not ...?" or "say it another way".
     would_change: tuple[str, ...] = ()  # The flip points in words, nearest first.
     worth_learning: tuple[str, ...] = ()  # What to find out first.
     understood: Understanding = Understanding()

@@ -26,7 +26,9 @@ class Unused(Spec):
 
     quote: str
     reason: str
-    about: str | None = Field(default=None, description="The model's chance variable that it is a probability of, if any.")
+    about: str | None = Field(
+        default=None, description="The model's chance variable that it is a probability of, if any."
+    )
 
 
 class Draft(Spec):
@@ -35,18 +37,23 @@ class Draft(Spec):
     kind: Literal["draft"] = "draft"
     problem: Problem | None = Field(description="Null if too little is said to build any model.")
     unused: tuple[Unused, ...] = ()
-    doubts: tuple[str, ...] = Field(default=(), description="Questions on what is ambiguous. Any doubt withholds the answer.")
+    doubts: tuple[str, ...] = Field(
+        default=(), description="Questions on what is ambiguous. Any doubt withholds the answer."
+    )
 
 
 class Amend(Spec):
     """The current model stays, with new values for some inputs, new questions, or both."""
 
     kind: Literal["amend"] = "amend"
-    inputs: tuple[Input, ...] = Field(default=(), description="Inputs to set. A null value means that the user does not know.")
+    inputs: tuple[Input, ...] = Field(
+        default=(), description="Inputs to set. A null value means that the user does not know."
+    )
     accept: tuple[str, ...] = Field(default=(), description="Inputs whose suggested value the user accepts.")
     questions: tuple[str, ...] = Field(default=(), description="Queries to run. Empty keeps the current ones.")
     unused: tuple[Unused, ...] = ()
     doubts: tuple[str, ...] = ()
+    settles_doubts: bool = Field(default=False, description="True if the message settles the doubts last put to them.")
 
 
 class Explain(Spec):

@@ -1,0 +1,150 @@
+"""Assemble advice. This is the only place that sets a status."""
+
+import sys
+from collections.abc import Callable, Sequence
+from functools import cache
+from importlib.metadata import version
+from itertools import groupby
+
+import causal_tools
+from causal_advisor.advice.answers import MAX_QUESTIONS, answer_of, questions_for, status_of
+from causal_advisor.advice.disclosures import disclosure_of, trust_line, without_a_result
+from causal_advisor.advice.model import Advice, Answer, Provenance, Question
+from causal_advisor.advice.understanding import understanding_of
+from causal_tools import Finding, Problem
+from causal_tools.language.distributions import Draws
+from causal_tools.registry import kind_of, queries_of
+from causal_tools.spec.findings import Flip
+from causal_tools.stress.sensitivity import Budget, Stress, stress_test
+from causal_tools.wording import amount, capitalised, threshold
+
+Progress = Callable[[str], None]
+
+_DECLINED = {
+    "not_a_decision": "That is not a decision or a question of chance or cause, so I have nothing to compute.",
+    "dictates_the_answer": "I report only what a model of your own numbers shows, so I cannot state a conclusion to order.",
+    "no_tool": "I have no tool for that kind of question, and I will not guess.",
+}
+_WHAT_IT_DOES = (
+    "I can weigh options with uncertain outcomes, value a test or other information, and update a chance on evidence."
+)
+
+
+@cache
+def _versions() -> dict[str, str]:
+    return {"python": sys.version.split()[0]} | {name: version(name) for name in ("causal-advisor", "numpy")}
+
+
+def _stamped(provenance: Provenance, **more: int) -> Provenance:
+    return provenance.model_copy(update={"versions": _versions(), **more})
+
+
+def advise(
+    problem: Problem,
+    provenance: Provenance,
+    progress: Progress,
+    left_out: tuple[str, ...] = (),
+    steps: int | None = None,
+) -> Advice:
+    """Solve each question, and stress the first. `steps` repeats an earlier run's stress tests exactly."""
+    problem = causal_tools.check(problem)
+    queries, seed, budget = queries_of(problem), provenance.seed, Budget(steps=steps)
+    progress("Solving")
+    findings = [causal_tools.solve(problem, query, explain=True, seed=seed) for query in queries]
+    main, status, stress = findings[0], status_of(problem, findings), None
+    if main.value is not None and not problem.missing:
+        progress("Looking for what would change the answer")
+        stress = stress_test(problem, queries[0], main, budget, Draws(seed))
+    answer = answer_of(findings)
+    if stress and stress.ranges:
+        answer = answer.model_copy(update={"interval": stress.ranges.interval})
+    is_asking = status == "needs_input"
+    return Advice(
+        status=status,
+        # While asking, the rule stands with its question.
+        headline=tuple(line for f in findings for line in (f.headline[:1] if is_asking and f.needs else f.headline)),
+        answer=Answer() if is_asking and main.needs else answer,
+        questions=questions_for(problem, findings),
+        would_change=_would_change(main, stress),
+        worth_learning=_worth_learning(stress),
+        understood=understanding_of(problem, left_out),
+        trust=trust_line(problem, main, provenance)
+        + (f" {stress.ranges.headline[0]}" if stress and stress.ranges and main.choice else ""),
+        notes=tuple(dict.fromkeys(note for finding in findings for note in finding.notes)),
+        disclosure=disclosure_of(problem, main, stress, provenance),
+        problem=problem,
+        findings=(
+            *findings,
+            *_stress_findings(stress),
+            Finding(query="model", charts=(kind_of(problem).draw(problem),)),
+        ),
+        provenance=_stamped(provenance, stress_steps=budget.taken),
+    )
+
+
+def withheld(
+    problem: Problem | None,
+    questions: Sequence[Question],
+    provenance: Provenance,
+    left_out: tuple[str, ...] = (),
+    notes: tuple[str, ...] = (),
+) -> Advice:
+    """No answer is given while the reading itself is in doubt."""
+    reason = "Nothing was computed, because the problem is not settled yet."
+    return Advice(
+        status="needs_input",
+        headline=("I need to check something before I can answer.",),
+        questions=tuple(dict.fromkeys(questions))[:MAX_QUESTIONS],
+        understood=understanding_of(problem, left_out),
+        trust=reason,
+        notes=notes,
+        disclosure=without_a_result(reason),
+        problem=problem,
+        provenance=_stamped(provenance),
+    )
+
+
+def declined(reason: str, provenance: Provenance) -> Advice:
+    nothing = "Not applicable: no model was built and nothing was computed."
+    return Advice(
+        status="out_of_scope",
+        headline=(_DECLINED[reason], _WHAT_IT_DOES),
+        trust=nothing,
+        disclosure=without_a_result(nothing),
+        provenance=_stamped(provenance),
+    )
+
+
+def _stress_findings(stress: Stress | None) -> list[Finding]:
+    parts = {"sensitivity": stress.sensitivity, "ranges": stress.ranges, "learning": stress.learning} if stress else {}
+    return [finding.model_copy(update={"query": name}) for name, finding in parts.items() if finding]
+
+
+def flips_in_words(flips: Sequence[Flip]) -> tuple[str, ...]:
+    """One line for each input, with its nearest flip on each side. The input that need move least comes first."""
+    order = list(dict.fromkeys(flip.input for flip in flips))
+    lines = []
+    for _, of_one in groupby(sorted(flips, key=lambda flip: order.index(flip.input)), lambda flip: flip.input):
+        nearest = {flip.side: flip for flip in sorted(of_one, key=lambda flip: -abs(flip.at - flip.now))}
+        sides = [nearest[side] for side in ("below", "above") if side in nearest]
+        ends = " or ".join(f"{flip.side} {threshold(flip.at, flip.unit)} ({flip.choice})" for flip in sides)
+        lines.append(f"{capitalised(sides[0].label)} {ends}.")
+    return tuple(lines)
+
+
+def _would_change(main: Finding, stress: Stress | None) -> tuple[str, ...]:
+    if stress is None or (main.choice is None and main.verdict is None):
+        return ()
+    unchecked = tuple(note for note in stress.sensitivity.notes if note.startswith("Not checked"))
+    # A price that must turn negative is a flip point in name only, and comes last.
+    flips = sorted(stress.sensitivity.flips, key=lambda flip: flip.at * flip.now < 0)
+    return (*flips_in_words(flips), *unchecked) or ("No change in any one input was found to change it.",)
+
+
+def _worth_learning(stress: Stress | None) -> tuple[str, ...]:
+    figures = stress.learning.figures if stress and stress.learning else ()
+    return tuple(
+        f"{capitalised(figure.label)}: knowing it for sure would add up to {amount(figure.value, figure.unit)}."
+        for figure in figures
+        if figure.value > 0
+    )

@@ -1,0 +1,118 @@
+"""The ten disclosures, written by code from the problem and what each run achieved."""
+
+from causal_advisor.advice.model import Disclosure, Provenance
+from causal_tools import Finding, Problem
+from causal_tools.spec.findings import Facts
+from causal_tools.spec.inputs import Assumed, Range
+from causal_tools.stress.sensitivity import Stress
+from causal_tools.wording import amount, listed
+
+_NO_DECISION = "Not applicable: the question is not a choice between options."
+
+
+def without_a_result(reason: str) -> Disclosure:
+    return Disclosure(**dict.fromkeys(Disclosure.model_fields, reason))
+
+
+def disclosure_of(problem: Problem, finding: Finding, stress: Stress | None, provenance: Provenance) -> Disclosure:
+    facts = finding.facts or Facts(causal_model="The tool gave no account of the model.")
+    pending = "Not computed, as inputs are missing." if problem.missing and facts.choices else _NO_DECISION
+    return Disclosure(
+        choices=facts.choices or _NO_DECISION,
+        preferences=facts.preferences or _NO_DECISION,
+        causal_model=facts.causal_model,
+        method=_method(problem, finding),
+        basis=_basis(problem, provenance),
+        uncertainty=_uncertainty(problem, finding, stress),
+        risk=facts.risk or "No risk attitude or safety constraint was used, as nothing is being chosen.",
+        guarantee=_guarantee(problem, finding),
+        comparison=facts.comparison or pending,
+        scope=" ".join(
+            [facts.scope or "Holds for the model as it stands.", *(stress.sensitivity.notes if stress else ())]
+        ),
+    )
+
+
+def trust_line(problem: Problem, finding: Finding, provenance: Provenance) -> str:
+    is_a_decision = bool(finding.facts and finding.facts.choices)
+    result = {
+        "exact": "Exact optimum of" if is_a_decision else "Exact result for",
+        "sampling": "Sampled estimate for",
+        "heuristic": "Search over the missing inputs of"
+        if problem.missing
+        else "Best plan found, and not proved best, for",
+    }[finding.guarantee.method]
+    model = "the model in your file, which" if provenance.reader == "file" else "a model that you stated and that"
+    risk = finding.facts.risk.partition(". ")[0] if finding.facts and finding.facts.risk else None
+    return f"{result} {model} no data has tested{' here' * (provenance.reader == 'file')}." + (
+        f" {risk}." if risk else ""
+    )
+
+
+def _method(problem: Problem, finding: Finding) -> str:
+    guarantee = finding.guarantee
+    if not finding.is_knowable:
+        return "The model's arrows were examined. Nothing was computed."
+    if problem.missing:
+        return f"Heuristic search: the model was solved at {guarantee.draws or 0:,} joint values of its missing inputs."
+    if guarantee.method == "sampling":
+        error = amount(guarantee.error or 0, finding.unit)
+        return f"Sampling: {guarantee.draws or 0:,} seeded draws, the same for every option, with a 95% error of ± {error}."
+    if guarantee.method == "heuristic":
+        return "Heuristic search over plans. The value of the plan that it found is computed exactly."
+    return f"Exact {'optimisation' if finding.facts and finding.facts.choices else 'calculation'}, with no sampling."
+
+
+def _basis(problem: Problem, provenance: Provenance) -> str:
+    origin = {
+        "file": "It comes from your file.",
+        "built-in": "It was read from your words by fixed rules.",
+        "interview": "It was built from your answers.",
+        "llm": "An LLM read it from your words, and code matched each number to them.",
+    }[provenance.reader]
+    confirmation = {
+        "second reading": " A second, separate reading gave the same answer.",
+        "user": " You confirmed the reading.",
+        None: "",
+    }[provenance.confirmed_by]
+    accepted = [given.words for given in problem.inputs if isinstance(given.source, Assumed) and given.source.accepted]
+    flat = [g.words for g in problem.inputs if g.distribution and isinstance(g.value, Range) and g.value.likely is None]
+    return (
+        f"Assumed: no data has tested this model. {origin}{confirmation}"
+        + f" You accepted suggestions for {listed(accepted)}." * bool(accepted)
+        + f" All values in the range of {listed(flat)} count as equally likely." * bool(flat)
+    )
+
+
+def _uncertainty(problem: Problem, finding: Finding, stress: Stress | None) -> str:
+    if problem.missing:
+        return "Not computed: missing inputs have no distribution. Give a range for each to get it."
+    if stress and stress.ranges:
+        return " ".join(stress.ranges.headline)
+    if any(given.distribution for given in problem.inputs):
+        return "Not checked: the answer averages over the inputs' ranges, but the model was not solved across them."
+    ranges = "Give ranges for the inputs to see how sure it is."
+    if finding.choice is None or not (finding.facts and finding.facts.choices):
+        return f"Not checked: every input was taken as exact. {ranges}"
+    if finding.ties:
+        return f"The choice is no better than {listed(finding.ties)}, as far as the numbers can tell. {ranges}"
+    if finding.guarantee.gap != 0 or finding.guarantee.method != "exact":
+        return f"Every input was taken as exact, so the only doubt that was measured is the method's own. {ranges}"
+    return f"If every input is exact, this is certainly the best option, and its expected regret is nil. {ranges}"
+
+
+def _guarantee(problem: Problem, finding: Finding) -> str:
+    guarantee = finding.guarantee
+    if problem.missing or not finding.is_knowable:
+        return "None: values between those that were tried could differ." if finding.is_knowable else "None is needed."
+    if not (finding.facts and finding.facts.choices):
+        return (
+            "The value is exact for this model." if guarantee.method == "exact" else "Only the sampling error stated."
+        )
+    if guarantee.gap is None:
+        return "None is known: the optimum may be local, or a finer plan may do a little better."
+    if guarantee.gap:
+        return f"The optimum may be local. No plan is better by more than {amount(guarantee.gap, finding.unit)}."
+    if guarantee.method == "sampling":
+        return "The optimum is global over the draws, so any gap is within sampling error."
+    return "The optimum is global: within this model, no plan does better."

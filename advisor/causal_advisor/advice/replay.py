@@ -1,0 +1,45 @@
+"""Recompute saved advice from the problem that it holds, with no LLM."""
+
+import json
+from math import isclose
+from os import PathLike
+
+from causal_advisor.advice.assembly import Progress, advise
+from causal_advisor.advice.model import Advice
+from causal_tools import ProblemError
+from causal_tools.files.formats import read_text
+from causal_tools.problem import validated
+
+
+def load_advice(path: str | PathLike[str]) -> Advice:
+    text = read_text(path)
+    try:
+        return validated(Advice, json.loads(text))
+    except (ValueError, RecursionError) as error:
+        raise ProblemError(f"{path} is not advice as `--json` prints it. {error}") from None
+
+
+def recomputed(saved: Advice, progress: Progress) -> Advice:
+    """Advice that computed nothing, because it asked or declined, is returned as it is."""
+    if saved.problem is None or not saved.findings:
+        return saved
+    fresh = advise(saved.problem, saved.provenance, progress, saved.understood.left_out, saved.provenance.stress_steps)
+    return fresh.model_copy(update={"changes": saved.changes, "explanation": saved.explanation})
+
+
+def differences(saved: Advice, fresh: Advice) -> list[str]:
+    """Where the status or the answer is not what was saved."""
+    before, after = ({"status": advice.status, **dict(advice.answer)} for advice in (saved, fresh))
+    return [
+        f"{name} was {before[name]!r} and is now {after[name]!r}"
+        for name in before
+        if not _same(before[name], after[name])
+    ]
+
+
+def _same(one: object, other: object) -> bool:
+    if isinstance(one, float) and isinstance(other, float):
+        return isclose(one, other, rel_tol=1e-9, abs_tol=1e-12)
+    if isinstance(one, tuple) and isinstance(other, tuple):
+        return len(one) == len(other) and all(map(_same, one, other))
+    return one == other

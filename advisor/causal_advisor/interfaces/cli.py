@@ -1,0 +1,120 @@
+"""The `advisor` command."""
+
+import io
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from causal_advisor.advice.replay import differences, load_advice
+from causal_advisor.advisor import Advisor
+from causal_advisor.conversation import MAX_MESSAGE_LENGTH
+from causal_advisor.interfaces.shell import Spinner, exit_codes, require_suffix, show, write_problem, write_report
+
+app = typer.Typer(
+    help="Describe a decision in plain words, and get checked, explained advice.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+Data = Annotated[Path | None, typer.Option("--data", metavar="FILE", help="A table of data. No tool reads one yet.")]
+ModelFile = Annotated[Path | None, typer.Option("--model", metavar="FILE", help="A model to ask about.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print the advice as JSON, and nothing else.")]
+AsMarkdown = Annotated[bool, typer.Option("--markdown", help="Print the full advice as Markdown.")]
+Full = Annotated[bool, typer.Option("--full", help="Add every table and the ten disclosures.")]
+Report = Annotated[Path | None, typer.Option("--report", metavar="FILE.html", help="Also write a report with charts.")]
+Save = Annotated[Path | None, typer.Option("--save", metavar="FILE.yaml", help="Also write the problem, to edit.")]
+Queries = Annotated[
+    list[str] | None, typer.Option("--query", metavar="Q", help="Such as 'P(a=yes | b=no)'. Repeatable.")
+]
+
+
+# A text may begin with a dash, as a list does.
+@app.command(context_settings={"ignore_unknown_options": True})
+def ask(
+    text: Annotated[str, typer.Argument(help="The decision in plain words, or - to read it from standard input.")],
+    data: Data = None,
+    model: ModelFile = None,
+    as_json: AsJson = False,
+    as_markdown: AsMarkdown = False,
+    full: Full = False,
+    report: Report = None,
+    save: Save = None,
+) -> None:
+    """Advise on a decision described in plain words."""
+    spinner = Spinner()
+    with exit_codes():
+        require_suffix(report, ".html", ".htm")
+        require_suffix(save, ".yaml", ".yml")
+        text = sys.stdin.read(MAX_MESSAGE_LENGTH * 100) if text == "-" else text
+        with spinner.shown():
+            advice = Advisor(progress=spinner).ask(text, data=data, model=model)
+        show(advice, as_json=as_json, as_markdown=as_markdown, full=full)
+        if report:
+            write_report(advice, report)
+        if save:
+            write_problem(advice, save)
+
+
+@app.command()
+def solve(
+    file: Annotated[Path | None, typer.Argument(help="A problem file, or a .bif, .net, .xml or .xdsl network.")] = None,
+    query: Queries = None,
+    data: Data = None,
+    as_json: AsJson = False,
+    as_markdown: AsMarkdown = False,
+    full: Full = False,
+    report: Report = None,
+) -> None:
+    """Advise on a model file. Never uses an LLM."""
+    spinner = Spinner()
+    with exit_codes():
+        require_suffix(report, ".html", ".htm")
+        with spinner.shown():
+            advice = Advisor(progress=spinner).solve(file, query or None, data)
+        show(advice, as_json=as_json, as_markdown=as_markdown, full=full)
+        if report:
+            write_report(advice, report)
+
+
+@app.command()
+def chat(data: Data = None, model: ModelFile = None) -> None:
+    """Talk a decision through. With no LLM, an interview covers what cannot be read."""
+    from causal_advisor.interfaces.chat import run_chat
+
+    with exit_codes():
+        run_chat(data, model)
+
+
+@app.command()
+def replay(
+    file: Annotated[Path, typer.Argument(help="Advice that --json printed.")],
+    as_json: AsJson = False,
+    as_markdown: AsMarkdown = False,
+    full: Full = False,
+    report: Report = None,
+) -> None:
+    """Recompute saved advice with no LLM. Exits 1 if the answer is not the one that was saved."""
+    spinner = Spinner()
+    with exit_codes():
+        require_suffix(report, ".html", ".htm")
+        saved = load_advice(file)
+        with spinner.shown():
+            advice = Advisor(progress=spinner).replay(saved)
+        show(advice, as_json=as_json, as_markdown=as_markdown, full=full)
+        if report:
+            write_report(advice, report)
+    if changed := differences(saved, advice):
+        print(f"The replay differs from what was saved: {'; '.join(changed)}.", file=sys.stderr)
+        raise typer.Exit(1)
+
+
+def main() -> None:
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8", errors="surrogateescape")  # Bad bytes are named later, not raised here.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    app()

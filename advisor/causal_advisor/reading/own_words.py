@@ -1,0 +1,28 @@
+"""An LLM's own words reach the user only if they bring no figure and no recommendation."""
+
+import re
+
+from causal_advisor.reading.quotations import UserText
+from causal_advisor.text.quantities import find_quantities
+
+ADVISES = re.compile(
+    r"\b(?:recommend\w*|advi[sc]e\w*|optimal|you (?:should|must|ought|had better)|go (?:with|for)|https?:"
+    r"|(?:is|as) (?:the |your )?(?:best|better|right|wrong|winner))\b",
+    re.I,
+)
+_SMALL_COUNT = 12  # "Year 2" and "stage 3" number things, and claim nothing.
+
+
+def invented_figures(words: str, text: UserText) -> list[str]:
+    quantities = find_quantities(words)
+    is_only_a_number = len(quantities) == 1 and quantities[0].text == words.strip()
+    return [
+        quantity.text
+        for quantity in quantities
+        if not (quantity.is_incidental or quantity.value in (0, 1) or text.has(quantity.value))
+        and (is_only_a_number or quantity.form != "plain" or quantity.value not in range(_SMALL_COUNT + 1))
+    ]
+
+
+def is_innocent(words: str, text: UserText) -> bool:
+    return len(words) <= 600 and not invented_figures(words, text) and not ADVISES.search(words)

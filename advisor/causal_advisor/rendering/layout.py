@@ -1,0 +1,115 @@
+"""What is said, and in what order. The terminal, Markdown and the report differ only in how they draw it."""
+
+import re
+from dataclasses import dataclass
+
+from causal_advisor.advice.model import Advice
+from causal_tools.spec.findings import Table
+from causal_tools.wording import amount, capitalised
+
+_LINES_ON_ONE_SCREEN = {
+    "What would change this": 6,
+    "Worth finding out": 2,
+    "What I understood": 7,
+    "Your numbers": 8,
+    "Left out": 3,
+}
+_HOW_TO_ANSWER = "A number, a range (low, likeliest, high) or “don't know” will each do."
+# Control characters could move the cursor, and direction overrides could reorder a number.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Grid:
+    title: str
+    headings: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    is_numeric: tuple[bool, ...]
+    marked: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Every string is plain text on one line. Whatever draws it must still escape its own markup."""
+
+    preface: tuple[str, ...]  # In a conversation: what changed, or the explanation that was asked for.
+    headline: tuple[str, ...]
+    table: Grid | None
+    sections: tuple[Section, ...]
+    details: tuple[Grid, ...]  # These and the disclosures are empty unless the full advice is asked for.
+    disclosures: tuple[Section, ...]
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def layout_of(advice: Advice, *, full: bool) -> Layout:
+    main = advice.findings[0].tables[:1] if advice.findings else ()
+    others = [table for finding in advice.findings for table in finding.tables][len(main) :]
+    understood = advice.understood
+    sections = {
+        "Please tell me": _questions(advice),
+        "What would change this": advice.would_change,
+        "Worth finding out": advice.worth_learning,
+        "What I understood": understood.sentences,
+        "Your numbers": tuple(
+            f"{number.label}: {number.value}, {_origin(number.source)}" for number in understood.numbers
+        ),
+        "Left out": understood.left_out,
+        "How far to trust it": (advice.trust,) * bool(advice.findings),
+        "Note": advice.notes,
+    }
+    return Layout(
+        preface=tuple(map(printable, (*advice.changes, *advice.explanation))),
+        headline=tuple(map(printable, advice.headline)),
+        table=_grid(main[0]) if main else None,
+        sections=tuple(_section(title, lines, full) for title, lines in sections.items() if lines),
+        details=tuple(map(_grid, others)) if full else (),
+        disclosures=tuple(
+            Section(capitalised(name.replace("_", " ")), (printable(text),)) for name, text in advice.disclosure
+        )
+        * full,
+    )
+
+
+def _origin(source: str) -> str:
+    return source if source.startswith("missing") else f"from {source}"
+
+
+def _questions(advice: Advice) -> tuple[str, ...]:
+    lines = []
+    for question in advice.questions:
+        lines.append(question.text)
+        lines += [f"{at}. {choice}" for at, choice in enumerate(question.choices, 1)] * (len(question.choices) > 1)
+    return (*lines, *[_HOW_TO_ANSWER] * any(question.input for question in advice.questions))
+
+
+def _section(title: str, lines: tuple[str, ...], full: bool) -> Section:
+    most = len(lines) if full else _LINES_ON_ONE_SCREEN.get(title, len(lines))
+    # What was not checked must show, however long the list before it is.
+    shown = [*lines[:most], *(line for line in lines[most:] if line.startswith("Not checked"))]
+    more = [f"({len(lines) - len(shown)} more in the full advice)"] * (len(shown) < len(lines))
+    return Section(title, tuple(map(printable, (*shown, *more))))
+
+
+def _grid(table: Table) -> Grid:
+    def cell(value: str | float | None, unit: str | None) -> str:
+        return "" if value is None else printable(value if isinstance(value, str) else amount(value, unit))
+
+    return Grid(
+        title=printable(table.title),
+        headings=tuple(printable(column.label) for column in table.columns),
+        rows=tuple(
+            tuple(cell(value, column.unit) for value, column in zip(row, table.columns, strict=True))
+            for row in table.rows
+        ),
+        is_numeric=tuple(any(isinstance(row[at], float) for row in table.rows) for at in range(len(table.columns))),
+        marked=table.marked,
+    )
