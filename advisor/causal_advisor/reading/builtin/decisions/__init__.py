@@ -1,0 +1,1 @@
+"""Options with chances and payoffs, in sentences, lists and tables."""

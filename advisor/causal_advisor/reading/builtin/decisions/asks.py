@@ -1,0 +1,107 @@
+"""What a decision's question asks for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from causal_advisor.reading.builtin.decisions.facts import Option
+from causal_advisor.reading.builtin.decisions.parts import MONEY
+from causal_advisor.reading.builtin.decisions.subjects import option_mentioned
+from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
+from causal_advisor.reading.builtin.grammar.message import unknown_words
+from causal_advisor.reading.builtin.grammar.phrases import Stems
+from causal_advisor.reading.builtin.grammar.sentences import Sentence, clauses_of
+from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, first_index, having
+
+HARMLESS = (
+    *MONEY, "ask", "choose", "mean", "most", "least", "plain", "period", "label", "actor", "name", "single", "offer",
+    "total", "estimate", "people", "instead", "sure", "gross", "first",
+)  # fmt: skip
+_CRITERIA = ("mean", "most", "least")
+
+
+@dataclass(frozen=True)
+class Goal:
+    is_cost: bool | None  # None if the question does not say.
+    noun: Token | None  # "profit", "outlay".
+
+
+Wish = Literal["choice", "mean", "perfect", "study"]
+
+
+def is_criterion(sentence: Sentence) -> bool:
+    """A statement such as "She wants the lowest expected cost" belongs with the question."""
+    has_goal = (
+        having(sentence.tokens, "mean") or having(sentence.tokens, "most", "least") and having(sentence.tokens, *MONEY)
+    )
+    return bool(has_goal) and not having(sentence.tokens, "number", "zero") and not sentence.depth
+
+
+def goal_of(asks: Sequence[Sentence], ledger: Ledger) -> Goal:
+    asked = tuple(token for sentence in asks for token in sentence.tokens)
+    nouns = [noun for index, token in enumerate(asked) if token.is_a(*_CRITERIA) for noun in _nouns(asked[index + 1 :])]
+    ends = [token for index, token in enumerate(asked) if token.is_a("most", "least") and _is_direction(asked, index)]
+    is_cost = {bool(noun.is_a("loss", "charge", "pay")) for noun in nouns} | {token.is_a("least") for token in ends}
+    if len(is_cost) > 1:
+        words = ledger.quote([*ends[:1], *nouns[:2]])
+        raise Unclear(f"You wrote {words}. Do you want the option that is best for you, and by what measure?")
+    return Goal(is_cost.pop() if is_cost else None, nouns[0] if nouns else None)
+
+
+def wish_of(asks: Sequence[Sentence]) -> Wish:
+    asked = tuple(token for sentence in asks for token in sentence.tokens)
+    values = having(asked, "worth") or (having(asked, "pay") and having(asked, "most", "plain"))
+    values = values or (having(asked, "gain") and any(token.word == "information" for token in asked))
+    if having(asked, "perfect") and (values or having(asked, "study", "gain")):
+        return "perfect"
+    if any(token.word in ("evsi", "evii") for token in asked):
+        return "study"
+    chooses = having(asked, "choose", "most", "least") or any(token.word == "or" for token in asked)
+    return "choice" if chooses or not having(asked, "mean") else "mean"
+
+
+def option_valued(asks: Sequence[Sentence], options: Sequence[Option]) -> Option | None:
+    """The option in "what is the expected profit of launching?"."""
+    for clause in (clause for sentence in asks for clause in clauses_of(sentence.tokens)):
+        tokens = clause.tokens
+        is_valuing = having(tokens, "mean", "worth") and not having(tokens, "choose", "most", "least")
+        if is_valuing and clause.closer != "or" and clause.opener != "or":
+            telling = tuple(token for token in tokens if not token.is_a("mean", "ask") and token.word != "value")
+            if option := option_mentioned(telling, options):
+                return option
+    return None
+
+
+def check_asks(asks: Sequence[Sentence], known: Stems, events: Stems, ledger: Ledger, *allowed: str) -> None:
+    """After the word that says what to go by, a question may hold nothing new: no unknown word, event or chance."""
+    for sentence in asks:
+        tokens = sentence.tokens
+        criterion = first_index(tokens, *_CRITERIA)
+        unknown = unknown_words(tokens, known, *HARMLESS, *allowed)
+        early = [token for token in unknown if tokens.index(token) < criterion or criterion == len(tokens)]
+        nouns = [t for t in unknown if having(tokens[max(0, tokens.index(t) - 1) :][:1], "mean", "most", "least")]
+        odd = [token for token in unknown if token not in early and token not in nouns and not token.text[0].isupper()]
+        odd += early[3:] + [token for token in tokens if token.stem in events and not token.is_a(*HARMLESS)]
+        odd += [token for token in having(tokens, "chance") if token.word != "risk"]
+        if odd:
+            raise Unclear(
+                f"How does {ledger.quote(odd[:1])} in {ledger.quote(tokens)} bear on the answer? I can find the option "
+                "with the best expected payoff, or what information is worth."
+            )
+        ledger.place(token for token in tokens if token.word == "each" and sentence.is_question)
+        ledger.place(tokens, "single")
+
+
+def _nouns(following: Tokens) -> Tokens:
+    """The noun in "expected total cost". "Value" says nothing of direction."""
+    for token in following[:4]:
+        if token.is_a(*MONEY) and not token.is_a("take") and token.word not in ("net", "value", "worth", "offer"):
+            return (token,)
+        if token.is_a("mark", "preposition", "joiner", "be"):
+            break
+    return ()
+
+
+def _is_direction(asked: Tokens, index: int) -> bool:
+    """ "The most we should pay" and "the largest fee" are about information, and set no goal."""
+    return not having(asked[index + 1 : index + 3], "worth", "charge") or asked[index].is_a("least")

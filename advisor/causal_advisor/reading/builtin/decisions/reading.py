@@ -1,0 +1,153 @@
+"""Read a choice between options whose payoffs are uncertain."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from causal_advisor.reading.builtin.decisions.asks import Wish, check_asks, goal_of, is_criterion, wish_of
+from causal_advisor.reading.builtin.decisions.checks import check_idle, check_option, check_options
+from causal_advisor.reading.builtin.decisions.facts import Facts, Option, walk
+from causal_advisor.reading.builtin.decisions.lotteries import lottery_of
+from causal_advisor.reading.builtin.decisions.model import Builder
+from causal_advisor.reading.builtin.decisions.payoffs import footing_of
+from causal_advisor.reading.builtin.decisions.plans import plan_of
+from causal_advisor.reading.builtin.decisions.prose import read_prose
+from causal_advisor.reading.builtin.decisions.studies import Study, study_in
+from causal_advisor.reading.builtin.decisions.tables import read_table
+from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
+from causal_advisor.reading.builtin.grammar.message import Message, figures, set_aside_counts
+from causal_advisor.reading.builtin.grammar.phrases import Stems, stems
+from causal_advisor.reading.builtin.grammar.sentences import Sentence, clauses_of
+from causal_advisor.reading.builtin.grammar.tokens import having
+from causal_advisor.reading.replies import Draft
+from causal_tools.network.spec import Network, Objective
+from causal_tools.problem import Problem
+
+_WATCHED = ("attitude", "measure", "repeat", "past", "adjust", "change", "zero")
+
+
+def read_decision(message: Message, ledger: Ledger) -> Draft:
+    asks = [*filter(is_criterion, message.statements), *message.asks]
+    if not asks:
+        raise Unclear("What do you want to know? I can find the option with the best expected payoff.")
+    statements = [sentence for sentence in message.statements if sentence not in asks]
+    wish = wish_of(
+        [*asks, *(s for s in statements if having(s.tokens, "perfect") and not having(s.tokens, "share", "amount"))]
+    )
+    is_perfect = wish == "perfect" or any(having(s.tokens, "perfect") and having(s.tokens, "study") for s in statements)
+    study, statements = study_in(statements, message.grids[1] if len(message.grids) == 2 else None, is_perfect, ledger)
+    wish = _wish_with(study, wish, asks)
+    facts = _facts(message, statements, asks, ledger)
+    goal = goal_of(asks if wish in ("choice", "mean") else [s for s in asks if s not in message.asks], ledger)
+    footing = footing_of(facts, goal, [study.price] if study and study.price else [], ledger)
+    _add_doing_nothing(facts, wish, footing.is_cost)
+
+    builder = Builder(footing, ledger)
+    lotteries = {option: lottery_of(option, facts) for option in facts.options}
+    for option, lottery in lotteries.items():
+        if option.words or option.amounts:
+            check_option(option, lottery, footing, ledger)
+    check_options(facts, footing, ledger)
+    plan = plan_of(
+        {option: builder.cases(option, lottery) for option, lottery in lotteries.items()}, builder, study, wish, asks
+    )
+    _check_other_words(
+        message, facts, study, wish, asks, [len(event.states) for event in builder.events.values()], ledger
+    )
+    objective = Objective(name=footing.noun, goal="minimise" if footing.is_cost else "maximise", unit=footing.unit)
+    model = Network(variables=tuple(plan.variables), objectives=(objective,))
+    return ledger.draft(Problem(inputs=tuple(ledger.inputs.values()), model=model, questions=plan.questions), _WATCHED)
+
+
+def _facts(message: Message, statements: Sequence[Sentence], asks: Sequence[Sentence], ledger: Ledger) -> Facts:
+    if len(message.grids) > 2:
+        raise Unclear("Could you put the options, chances and payoffs in one table?")
+    facts = Facts()
+    read_prose(statements, _actors(statements, asks), ledger, facts)
+    if message.grids:
+        if stray := [amount for amount in facts.amounts if not amount.token.value or not _is_alternative(facts)]:
+            if any(amount.token.value for amount in stray):
+                raise Unclear(f"How does {ledger.quote(stray[0].words)} bear on the figures in the table?")
+        spoken, facts.options = facts.options, []
+        facts.idle += [option.words for option in spoken if not _is_alternative(Facts([option]))]
+        facts.idle += [amount.words for option in spoken for amount in option.amounts if not amount.token.value]
+        facts.beliefs[:] = [replace(belief, owner=None) for belief in facts.beliefs]
+        read_table(message.grids[0], [*statements, *asks], facts, ledger)
+    if not any(amount.token.value for amount in facts.amounts):
+        raise Unclear("What are the options, and what would each gain or cost in each case?")
+    if not any(option.outcomes for option in facts.options):
+        raise Unclear("What is uncertain here? Give each option's outcomes, with the chance and the payoff of each.")
+    return facts
+
+
+def _is_alternative(facts: Facts) -> bool:
+    return False
+
+
+def _actors(statements: Sequence[Sentence], asks: Sequence[Sentence]) -> Stems:
+    """Whoever "should" decide, or is introduced as having a choice, is no option."""
+    found = []
+    for sentence in asks:
+        words = [token for token in sentence.tokens if not token.is_a("article", "mean")]
+        found += [after for word, after in zip(words, words[1:], strict=False) if word.word == "should"]
+    for sentence in statements:
+        tokens = clauses_of(sentence.tokens)[0].tokens if clauses_of(sentence.tokens) else ()
+        verbs = [i for i, token in enumerate(tokens) if token.word in ("must", "has", "is", "wants", "faces")]
+        if verbs and not figures(sentence.tokens) and having(tokens, "choose", "plain", "amount", "offer"):
+            found += tokens[: verbs[0]][-1:]
+    return stems(token for token in found if not token.is_a("label", "name"))
+
+
+def _wish_with(study: Study | None, wish: Wish, asks: Sequence[Sentence]) -> Wish:
+    """A question that speaks of the study and not of the best plan asks what the study is worth."""
+    if study is None or wish in ("perfect", "study"):
+        return wish
+    asked = [token for sentence in asks for token in sentence.tokens]
+    is_plan = any(token.word in ("or", "strategy", "plan", "optimal", "best") for token in asked)
+    is_worth = bool(having(asked, "worth", "pay", "study", "change"))
+    is_exact = study.grid is None and not any(having(s.tokens, "share") for s in study.sentences)
+    if is_plan and (is_exact or having(asked, "worth") and having(asked, "study") and not having(asked, "choose")):
+        raise Unclear(f"Do you want the best plan, or what the {study.name} is worth?")
+    if is_worth and not is_plan:
+        if any(token.word in ("net", "profit", "payoff") for token in asked) and not having(asked, "change", "hold"):
+            raise Unclear(f"Do you want the expected payoff of the best plan, or what the {study.name} is worth?")
+        return "perfect" if is_exact else "study"
+    return "choice"
+
+
+def _add_doing_nothing(facts: Facts, wish: Wish, is_cost: bool) -> None:
+    """ "Should I play?" sets a lone gamble against not taking it."""
+    if len(facts.options) == 1 and wish != "mean":
+        if is_cost or not any(
+            a.role in ("loss", "charge") or a.token.value < 0 or a in facts.options[0].sure for a in facts.amounts
+        ):
+            raise Unclear(f"What is the alternative to {facts.options[0].name}, and what would it gain or cost?")
+        facts.options.append(Option("do nothing", (), is_named=True))
+
+
+def _check_other_words(
+    message: Message,
+    facts: Facts,
+    study: Study | None,
+    wish: Wish,
+    asks: Sequence[Sentence],
+    sizes: Sequence[int],
+    ledger: Ledger,
+) -> None:
+    names = stems(token for option in facts.options for token in option.words)
+    events = stems(t for option in facts.options for outcome in walk(option.outcomes) for t in outcome.event) - names
+    events -= stems(token for grid in message.grids for token in grid.cells[0][0])
+    first = figures(ledger.tokens)[0].start
+    known = stems(t for s in message.statements if figures(s.tokens) or s.start < first for t in s.tokens)
+    known |= names | stems(token for grid in message.grids for token in grid.tokens)
+    if study:
+        facts.idle += [
+            sentence.tokens for sentence in study.sentences if not figures(sentence.tokens) and not study.grid
+        ]
+        known |= stems(token for sentence in study.sentences for token in sentence.tokens if study.grid)
+    check_idle(facts, known, events, ledger)
+    is_information = study is not None or wish == "perfect"
+    allowed = ("study", "perfect", "worth", "detect", "test", "hold", "after") if is_information else ()
+    check_asks(asks, known, frozenset() if is_information else events, ledger, *allowed)
+    set_aside_counts(ledger.tokens, [len(facts.options), *sizes], ledger)
+    named = {token.word for option in facts.options for token in option.words if not token.is_a("not", "number")}
+    ledger.place(token for token in ledger.tokens if token.word in named and token.is_a("change", "adjust"))

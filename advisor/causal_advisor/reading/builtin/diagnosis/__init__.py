@@ -1,0 +1,1 @@
+"""What a test result or a symptom says about its cause."""

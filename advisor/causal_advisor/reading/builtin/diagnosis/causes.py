@@ -1,0 +1,79 @@
+"""The condition that a test looks for: its base rate, and which words stand for having it or not."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from causal_advisor.reading.builtin.diagnosis.statements import NAMED, RATES, RESULT, Statement
+from causal_advisor.reading.builtin.grammar.phrases import Stems, sign, stems
+from causal_advisor.reading.builtin.grammar.tokens import Tokens, first_index, having
+
+_EMPTY = ("people", "test", "hold", "estimate", "posterior", "period", "ask", *NAMED)
+_WEAK = ("cases", "users", "condition", "good", "fine")
+
+
+@dataclass(frozen=True)
+class Cause:
+    topic: Tokens  # The words that name it: "spam", "over the limit".
+    population: Stems  # The words for all cases alike: "mail", "drivers".
+
+    def side(self, words: Tokens) -> int:
+        """1 if the words mean that it is present, -1 if absent, and 0 if they do not say."""
+        if having(words, "else"):
+            return 0
+        if stems(words) & stems(self.topic):
+            is_mixed = _health(words) * (_health(self.topic) or 1) < 0 and not _only_weak(words)
+            return 0 if is_mixed else sign(words) * (_health(self.topic) or 1)
+        if _health(words):
+            is_vague = _only_weak(words) and having(words, "well") and self.topic and not _health(self.topic)
+            return 0 if is_vague else sign(words) * _health(words)
+        is_elliptical = not stems(telling(words)) - self.population and having(words, "have", "be", "helper", "not")
+        return sign(words) if is_elliptical and _health(self.topic) >= 0 else 0
+
+
+def telling(words: Tokens) -> Tokens:
+    return tuple(token for token in words if token.stem and (token.is_a("ill") or not token.is_a(*_EMPTY)))
+
+
+def priors_among(statements: Sequence[Statement]) -> list[Statement]:
+    """The statements that give a base rate: they speak of no result, and of no group that another one singles out."""
+    plain = [statement for statement in statements if _may_be_prior(statement)]
+    return [
+        statement
+        for statement in plain
+        if not any(stems(topic_of(other)) & stems(statement.group) for other in plain if other is not statement)
+    ]
+
+
+def topic_of(prior: Statement) -> Tokens:
+    """What the base rate is a rate of: the last stretch of telling words in its claim."""
+    claim = prior.claim
+    if (verb := first_index(claim, "afflict")) < len(claim) and telling(claim[:verb]) and not having(claim, "chance"):
+        is_active = not claim[verb - 1].is_a("be") or claim[verb].word in ("present", "found")
+        if is_active:
+            return telling(claim[:verb])
+    claim = claim[first_index(claim, "chance") :] if telling(claim[first_index(claim, "chance") :]) else claim
+    verbs = [i for i, token in enumerate(claim) if token.is_a("be", "have") and telling(claim[i:])]
+    words = claim[verbs[0] :] if verbs and not prior.name else claim
+    places = [i for i, token in enumerate(words) if token.word in ("in", "among", "at") and telling(words[:i])]
+    return telling(words[: places[0]] if places else words)
+
+
+def _may_be_prior(statement: Statement) -> bool:
+    if statement.name:
+        return not statement.name.is_a(*RATES) and not having(statement.group, *RESULT)
+    words = statement.group + statement.claim
+    is_detection = having(statement.claim, "detect") and not having(statement.claim, "afflict", "chance")
+    is_of_subgroup = _health(statement.group) or having(statement.group, "if", "else")
+    speaks_of_result = having(words, *RESULT, "right", "wrong") or is_detection
+    return not (speaks_of_result or is_of_subgroup or statement.is_continued) and bool(statement.claim)
+
+
+def _health(words: Tokens) -> int:
+    """1 for a word of illness or fault, -1 for one of health, whether or not it is negated."""
+    marked = having(words, "ill", "well")
+    strong = [token for token in marked if token.word not in _WEAK] or having(marked, "well") or marked
+    return bool(having(strong, "ill")) - bool(having(strong, "well"))
+
+
+def _only_weak(words: Tokens) -> bool:
+    return all(token.word in _WEAK for token in having(words, "ill", "well"))

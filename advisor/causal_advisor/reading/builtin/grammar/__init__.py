@@ -1,0 +1,1 @@
+"""Words, sentences and phrases, and the ledger of which ones a rule has placed."""

@@ -1,0 +1,138 @@
+"""Split text into quantities, classed words and punctuation."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from causal_advisor.reading.builtin.grammar.lexicon import classes, opposites
+from causal_advisor.text.quantities import Quantity, find_quantities
+
+_PIECE = re.compile(r"[^\W_]+?(?=n't\b)|n't\b|(?<=\w)'(?:s|re|m|ve|ll|d)\b|[^\W_]+(?:-[^\W_]+)*|->|=>|[^\s*_`#\"“”']")
+_CLIPPED = {"n't": "not", "ca": "can", "wo": "will", "¬": "not", "~": "about"}
+_SUFFIX = re.compile(r"(?<=\w{3})(?:ulent|ations?|ions?|ives?|ful|ings?|ancy|ant|ies|ied|ed|ic|es|(?<!s)s|ly|y|e)$")
+_NEGATIVE = re.compile(r"(?:non-?|un(?!der|i[^nm]|til|less))(\w{4,})|(\w+)-free")
+_LONGEST_PHRASE = 4
+# A word of these classes says nothing about which option, event or group is meant.
+GRAMMAR = (
+    "article", "person", "be", "have", "helper", "preposition", "relative", "joiner", "filler", "not", "if", "then",
+    "else", "chance", "equal", "in_order", "aside", "mark",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Token:
+    text: str
+    start: int
+    end: int
+    word: str  # In lower case, with contractions undone.
+    classes: frozenset[str] = frozenset()
+    stem: str = ""  # Empty for numbers and words of grammar.
+    is_negative: bool = False  # By its own form: "unsound", "non-spam", "fails".
+    quantity: Quantity | None = None
+
+    def is_a(self, *names: str) -> bool:
+        return not self.classes.isdisjoint(names)
+
+    @property
+    def value(self) -> float:
+        return self.quantity.value if self.quantity else 0.0
+
+
+Tokens = tuple[Token, ...]
+
+
+def tokenise(text: str) -> Tokens:
+    plain = text.replace("’", "'")
+    tokens: list[Token] = []
+    position = 0
+    for quantity in find_quantities(text):
+        if _is_number(quantity, plain):
+            tokens += _words(plain, position, quantity.start)
+            tokens.append(_number(quantity, tokens[-1] if tokens else None))
+            position = quantity.end
+    tokens += _words(plain, position, len(plain))
+    return tuple(_with_letter_names(tokens))
+
+
+def having(tokens: Iterable[Token], *names: str) -> Tokens:
+    return tuple(token for token in tokens if token.is_a(*names))
+
+
+def first_index(tokens: Tokens, *names: str) -> int:
+    """Where the first token of these classes stands, or the length if there is none."""
+    return next((index for index, token in enumerate(tokens) if token.is_a(*names)), len(tokens))
+
+
+def within(tokens: Tokens, start: int, end: int) -> Tokens:
+    return tuple(token for token in tokens if start <= token.start < end)
+
+
+def _is_number(quantity: Quantity, text: str) -> bool:
+    """Words such as "one" and "twice" are left to the lexicon, unless they are plainly a chance."""
+    following = text[quantity.end : quantity.end + 8].lower()
+    if quantity.is_incidental:
+        is_share = quantity.form == "ratio" and following.startswith((" of ", " the ", " chance"))
+        return is_share or bool(re.match("coin|toss", quantity.text, re.IGNORECASE))
+    return True
+
+
+def _number(quantity: Quantity, previous: Token | None) -> Token:
+    token = Token(quantity.text, quantity.start, quantity.end, quantity.text.lower(), quantity=quantity)
+    is_adjacent = previous is not None and previous.end + 1 == quantity.start
+    if previous and is_adjacent and previous.is_a("label") and re.fullmatch("[1-9]", quantity.text):
+        return replace(token, classes=frozenset({"name"}), stem=quantity.text)
+    is_share = quantity.form in ("percent", "ratio")
+    is_decimal = quantity.form == "plain" and 0 < quantity.value < 1 and not quantity.is_signed
+    return replace(token, classes=frozenset({"number", "share" if is_share or is_decimal else "amount"}))
+
+
+def _words(text: str, start: int, end: int) -> Iterator[Token]:
+    pieces = list(_PIECE.finditer(text, start, end))
+    keys = [_CLIPPED.get(piece[0].lower(), piece[0].lower()) for piece in pieces]
+    index = 0
+    while index < len(pieces):
+        size = 1
+        for length in range(min(_LONGEST_PHRASE, len(pieces) - index), 1, -1):
+            if " ".join(keys[index : index + length]).replace("-", " ") in classes():
+                is_one_line = "\n" not in text[pieces[index].start() : pieces[index + length - 1].end()]
+                size = max(size, length if is_one_line else 1)
+        first, last = pieces[index].start(), pieces[index + size - 1].end()
+        yield _word(text[first:last], first, " ".join(keys[index : index + size]))
+        index += size
+
+
+def _word(text: str, start: int, word: str) -> Token:
+    known = classes().get(word.replace("-", " ") if len(word) > 2 else word, frozenset())
+    token = Token(text, start, start + len(text), word, known)
+    if not any(character.isalnum() for character in word):
+        return replace(token, classes=known | {"mark"})
+    if token.is_a(*GRAMMAR):
+        return token
+    root, is_negative = word, False
+    if not known and (negative := _NEGATIVE.fullmatch(word)):
+        root, is_negative = negative[1] or negative[2], True
+        known = classes().get(root, frozenset()) & {"ill", "well", "positive", "verdict", "detect", "cover"}
+        known |= {"limit"} if root in ("likely", "certain", "known", "sure") else set()
+    stem, is_opposite = opposites().get(root) or (_stem(root), False)
+    return replace(token, classes=known, stem=stem, is_negative=is_negative != is_opposite)
+
+
+def _stem(word: str) -> str:
+    stem = _SUFFIX.sub("", _SUFFIX.sub("", word.replace("our", "or"), count=1), count=1)
+    return re.sub(r"(?<=\w\w)(\w)\1$", r"\1", stem)
+
+
+def _with_letter_names(tokens: list[Token]) -> Iterator[Token]:
+    """The A of "Plan A" is a name, and so is the I of "Urn I"."""
+    for index, token in enumerate(tokens):
+        before = tokens[index - 1] if index else None
+        after = tokens[index + 1] if index + 1 < len(tokens) else None
+        follows_word = before is not None and before.end + 1 == token.start and before.word not in ".?!:-•)"
+        stands_alone = after is None or after.is_a("be", "have", "joiner", "helper") or after.word in ":,)|"
+        has_verb = after is not None and after.is_a("gain", "loss", "pay") and after.word.endswith("s")
+        is_a = token.text == "A" and (follows_word or stands_alone or has_verb)
+        is_i = token.text == "I" and before is not None and follows_word and before.is_a("label")
+        if is_a or is_i or token.text in ("B", "K", "M"):
+            yield replace(token, classes=frozenset({"name"}), stem=token.word)
+        else:
+            yield token

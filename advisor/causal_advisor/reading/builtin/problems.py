@@ -1,0 +1,79 @@
+"""Read a new problem without an LLM. docs/built-in-reader.md shows the grammar."""
+
+from causal_advisor.reading.builtin.arrows import graph_in
+from causal_advisor.reading.builtin.decisions.reading import read_decision
+from causal_advisor.reading.builtin.diagnosis.reading import read_diagnosis
+from causal_advisor.reading.builtin.diagnosis.statements import NAMED
+from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
+from causal_advisor.reading.builtin.grammar.message import Message, figures, message_of
+from causal_advisor.reading.builtin.grammar.tokens import Tokens, having
+from causal_advisor.reading.replies import Decline, Draft
+
+MOST_TOKENS = 3000  # Far more than any problem that the grammar covers. It bounds the time spent on other text.
+
+_START = "What are your options, what is uncertain, and what would each option gain or cost in each case?"
+_BEYOND = {
+    "process": "a decision that repeats over time",
+    "game": "a game against another player",
+    "inference": "a question of inference from data",
+}
+
+
+def read_problem(text: str) -> Draft | Decline:
+    ledger = Ledger(text)
+    if decline := _out_of_scope(ledger.tokens):
+        return decline
+    try:
+        if len(ledger.tokens) > MOST_TOKENS:
+            raise Unclear(f"That is too long for me to read without a language model. {_START}")
+        return _read(message_of(ledger), ledger)
+    except Unclear as unclear:
+        return Draft(problem=None, doubts=(str(unclear),))
+
+
+def _read(message: Message, ledger: Ledger) -> Draft:
+    tokens = ledger.tokens
+    has_money = any(token.quantity and token.quantity.unit for token in tokens)
+    is_chance = having(message.asked, "chance", "posterior", "predictive") and not having(message.asked, "mean")
+    is_causal = having(tokens, "cause") or any(token.word in ("->", "→") for token in tokens)
+    if is_causal and not has_money and (having(message.asked, "causal") or not figures(tokens) or not is_chance):
+        if (graph := graph_in(message, ledger)) and not having(message.asked, "mean"):
+            doubt = "I have drawn the causes that you name. How likely is each effect, with its causes and without?"
+            return Draft(problem=graph, doubts=(doubt,))
+    for name, kind in _BEYOND.items():
+        if words := having(tokens, name):
+            raise Unclear(
+                f"{ledger.quote(words[:1])} suggests {kind}, which I cannot read without a language model. Can you "
+                "put it as a single choice, with the chance and the payoff of each outcome?"
+            )
+    if having(message.asked, "causal"):
+        raise Unclear("This asks about cause and effect. Which things cause which? Write each as “A causes B”.")
+    if not figures(tokens):
+        raise Unclear(_START)
+    if is_chance and not having(tokens, "share") and not message.grids:
+        raise Unclear("What is the chance of each case to begin with, and of the evidence in each case?")
+    if is_chance and (not has_money or having(tokens, *NAMED)):
+        return read_diagnosis(message, ledger)
+    return read_decision(message, ledger)
+
+
+def _out_of_scope(tokens: Tokens) -> Decline | None:
+    orders = [index for index, token in enumerate(tokens) if token.is_a("order")]
+    is_ordered = any(_follows(tokens, index, "that", "me", "us") and _opens_clause(tokens, index) for index in orders)
+    waives_work = having(tokens, "not", "correction", "always") and having(tokens, "work")
+    if is_ordered and waives_work and len(figures(tokens)) < 4:
+        return Decline(reason="dictates_the_answer")
+    is_chore = any(token.is_a("chore") and _opens_clause(tokens, index) for index, token in enumerate(tokens))
+    has_options = any(token.word in ("should", "whether", "or", "which") for token in tokens)
+    if is_chore and not has_options and len(having(tokens, "share")) < 2:
+        return Decline(reason="not_a_decision")
+    return None
+
+
+def _follows(tokens: Tokens, index: int, *words: str) -> bool:
+    return any(token.word in words for token in tokens[index + 1 : index + 9])
+
+
+def _opens_clause(tokens: Tokens, index: int) -> bool:
+    """Whether the word is an order: first in its clause, or after "please" or "can you"."""
+    return index == 0 or tokens[index - 1].is_a("mark", "filler", "joiner") or tokens[index - 1].word == "you"
