@@ -1,0 +1,140 @@
+"""The report: one HTML page that runs no script and loads nothing."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+
+from jinja2 import Environment, StrictUndefined, Template
+from markupsafe import Markup
+
+from causal_advisor.advice.model import Advice, Provenance, Status
+from causal_advisor.rendering.layout import Grid, Layout, layout_of, printable
+from causal_advisor.rendering.report.diagram import diagram_legend, diagram_of
+from causal_advisor.rendering.report.outcomes import outcomes_svg
+from causal_advisor.rendering.report.svg import NARROW, WIDE
+from causal_advisor.rendering.report.tornado import tornado_svg
+from causal_tools.spec.findings import Chart, Graph, OutcomeChart, Tornado
+
+_STATUSES: dict[Status, str] = {
+    "answered": "The answer",
+    "bounded": "Answered within bounds",
+    "not_identifiable": "Cannot be known from this",
+    "needs_input": "Needs your input",
+    "out_of_scope": "Out of scope",
+}
+_READERS = {"llm": "An LLM", "built-in": "The built-in reader", "interview": "An interview", "file": "Your file"}
+
+# Sections of the layout that the page draws in a way of their own. Any other is a plain list.
+_QUESTIONS, _NUMBERS = "Please tell me", "Your numbers"
+_HOMES = {"tornado": "What would change this", "graph": "What I understood"}
+
+
+@dataclass(frozen=True)
+class _Figure:
+    title: str
+    wide: Markup
+    narrow: Markup | None  # For a phone, where it differs.
+    legends: tuple[Markup, Markup] | None = None
+    size: str = "fits"  # Or "large", shrunk until the reader enlarges it; or "vast", which only scrolls.
+
+
+@dataclass(frozen=True)
+class _Block:
+    title: str
+    lines: tuple[str, ...] = ()
+    grid: Grid | None = None
+    figures: tuple[_Figure, ...] = ()
+
+
+def as_html(advice: Advice) -> str:
+    layout, style = layout_of(advice, full=True), _file("page.css") + _file("charts.css")
+    return _template().render(
+        title=printable(advice.problem.title or "") if advice.problem else "",
+        status=advice.status,
+        status_in_words=_STATUSES[advice.status],
+        layout=layout,
+        blocks=_blocks(advice, layout),
+        questions_title=_QUESTIONS,
+        questions={printable(question.text) for question in advice.questions},
+        provenance=_provenance(advice.provenance),
+        style=Markup(style),
+        style_digest=Markup(b64encode(sha256(style.encode()).digest()).decode()),
+    )
+
+
+def chart_styles() -> str:
+    """The CSS that a page needs in order to show the charts."""
+    return _file("charts.css")
+
+
+@cache
+def _file(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
+    )
+    return environment.from_string(_file("page.html.jinja"))
+
+
+def _blocks(advice: Advice, layout: Layout) -> list[_Block]:
+    """The layout's sections in order, each with the charts that illustrate it. Other charts follow the questions."""
+    charts = [chart for finding in advice.findings for chart in finding.charts]
+    titles = [section.title for section in layout.sections]
+    blocks = [
+        _Block(section.title, grid=_numbers(advice))
+        if section.title == _NUMBERS
+        else _Block(section.title, section.lines, None, _figures(charts, section.title))
+        for section in layout.sections
+    ]
+    start = int(titles[:1] == [_QUESTIONS])
+    blocks[start:start] = [
+        _Block(printable(chart.title), figures=(replace(_figure(chart), title=""),))
+        for chart in charts
+        if _HOMES.get(chart.kind) not in titles
+    ]
+    return [*blocks, *(_Block(grid.title, grid=grid) for grid in layout.details)]
+
+
+def _figures(charts: Sequence[Chart], section: str) -> tuple[_Figure, ...]:
+    return tuple(_figure(chart) for chart in charts if _HOMES.get(chart.kind) == section)
+
+
+def _figure(chart: Chart) -> _Figure:
+    title = printable(chart.title)
+    match chart:
+        case OutcomeChart():
+            return _Figure(title, outcomes_svg(chart, WIDE), outcomes_svg(chart, NARROW))
+        case Tornado():
+            return _Figure(title, tornado_svg(chart, WIDE), tornado_svg(chart, NARROW))
+        case Graph():
+            wide, legends = diagram_of(chart, WIDE), (diagram_legend(chart, WIDE), diagram_legend(chart, NARROW))
+            if wide.width > 1.3 * WIDE:
+                return _Figure(title, wide.svg, None, legends, "vast" if wide.width > 3 * WIDE else "large")
+            narrow = diagram_of(chart, NARROW)
+            size = "fits" if narrow.width <= 1.3 * NARROW else "large-on-a-phone"
+            return _Figure(title, wide.svg, None if narrow == wide else narrow.svg, legends, size)
+
+
+def _numbers(advice: Advice) -> Grid:
+    rows = tuple(tuple(map(printable, (n.label, n.value, n.source))) for n in advice.understood.numbers)
+    return Grid(_NUMBERS, ("Input", "Value", "Source"), rows, is_numeric=(False, True, False), marked=())
+
+
+def _provenance(provenance: Provenance) -> dict[str, str]:
+    facts = {
+        "Model from": _READERS[provenance.reader],
+        "LLM": provenance.llm,
+        "LLM calls": provenance.llm_calls or None,
+        "Confirmed by": {"second reading": "A second reading", "user": "You", None: None}[provenance.confirmed_by],
+        "Seed": provenance.seed,
+        "Data digests": ", ".join(provenance.data_digests) or None,
+        "Versions": ", ".join(f"{name} {version}" for name, version in sorted(provenance.versions.items())) or None,
+    }
+    return {name: printable(str(fact)) for name, fact in facts.items() if fact is not None}
