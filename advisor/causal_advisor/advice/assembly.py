@@ -22,7 +22,7 @@ Progress = Callable[[str], None]
 
 _DECLINED = {
     "not_a_decision": "That is not a decision or a question of chance or cause, so I have nothing to compute.",
-    "dictates_the_answer": "I report only what a model of your own numbers shows, so I cannot state a conclusion to order.",
+    "dictates_the_answer": "I report only what a model of your numbers shows. I cannot state a conclusion to order.",
     "no_tool": "I have no tool for that kind of question, and I will not guess.",
 }
 _WHAT_IT_DOES = (
@@ -37,6 +37,11 @@ def _versions() -> dict[str, str]:
 
 def _stamped(provenance: Provenance, **more: int) -> Provenance:
     return provenance.model_copy(update={"versions": _versions(), **more})
+
+
+def _reader_notes(provenance: Provenance) -> tuple[str, ...]:
+    note = "Retrieval is off, as its embedding model could not be loaded. The LLM saw only the standard examples."
+    return (note,) * provenance.retrieval_is_off
 
 
 def advise(
@@ -70,7 +75,7 @@ def advise(
         understood=understanding_of(problem, left_out),
         trust=trust_line(problem, main, provenance)
         + (f" {stress.ranges.headline[0]}" if stress and stress.ranges and main.choice else ""),
-        notes=tuple(dict.fromkeys(note for finding in findings for note in finding.notes)),
+        notes=(*dict.fromkeys(note for finding in findings for note in finding.notes), *_reader_notes(provenance)),
         disclosure=disclosure_of(problem, main, stress, provenance),
         problem=problem,
         findings=(
@@ -97,7 +102,7 @@ def withheld(
         questions=tuple(dict.fromkeys(questions))[:MAX_QUESTIONS],
         understood=understanding_of(problem, left_out),
         trust=reason,
-        notes=notes,
+        notes=(*notes, *_reader_notes(provenance)),
         disclosure=without_a_result(reason),
         problem=problem,
         provenance=_stamped(provenance),

@@ -61,8 +61,9 @@ def why_not(advice: Advice, option: str | None) -> tuple[str, ...]:
         return (f"{capitalised(quoted(label))} is just as good, at {amount(score.value, score.unit)}.",)
     flips = [flip for finding in advice.findings for flip in finding.flips if flip.choice == label]
     conditions = flips_in_words(flips)[:4]
+    worth = amount(score.value, score.unit)
     return (
-        f"{capitalised(quoted(label))} comes to {amount(score.value, score.unit)}, which falls {gap} short of {quoted(main.choice or '')}.",
+        f"{capitalised(quoted(label))} comes to {worth}, which is {gap} worse than {quoted(main.choice or '')}.",
         *(
             ("Any one of these would make it the best:", *conditions)
             if conditions

@@ -64,6 +64,7 @@ class Provenance(Spec):
     reader: Literal["llm", "built-in", "interview", "file"]
     llm: str | None = None
     llm_calls: int = 0
+    retrieval_is_off: bool = False
     confirmed_by: Literal["second reading", "user"] | None = None
     seed: int = 0
     stress_steps: int = 0  # How far the stress tests got within their time.

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Annotated
 
@@ -112,9 +113,18 @@ def replay(
         raise typer.Exit(1)
 
 
+def _add_installed_commands() -> None:
+    """Packages above this one, such as the eval harness, add their commands through an entry point."""
+    wanted = sys.argv[1] if len(sys.argv) > 1 else None
+    if wanted not in {command.callback.__name__ for command in app.registered_commands if command.callback}:
+        for entry in entry_points(group="causal_advisor.commands"):
+            app.command(entry.name)(entry.load())
+
+
 def main() -> None:
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(encoding="utf-8", errors="surrogateescape")  # Bad bytes are named later, not raised here.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
+    _add_installed_commands()
     app()

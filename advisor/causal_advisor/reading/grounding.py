@@ -41,9 +41,9 @@ def ground(inputs: Iterable[Input], text: UserText, earlier: Problem | None) -> 
 
 
 def _confirmed(given: Input, text: UserText) -> tuple[Input, list[Quantity]]:
-    source, quantities = given.source, list[Quantity]()
-    if not isinstance(source, Stated):
+    if not isinstance(given.source, Stated):
         raise Unsupported("its source must be 'stated', with the user's words, or else 'assumed'")
+    source, quantities = given.source, list[Quantity]()
 
     def read(claimed: float) -> float:
         value, found = confirm(text, source, claimed)

@@ -89,7 +89,7 @@ def confirm(text: UserText, source: Stated, value: float) -> tuple[float, list[Q
 
 
 def _readings(quantity: Quantity, scale: float, may_be_a_loss: bool) -> list[float]:
-    value = float(f"{quantity.value * (1 if quantity.is_scaled else scale):.15g}")
+    value = quantity.value if quantity.is_scaled or scale == 1 else float(f"{quantity.value * scale:.15g}")
     return [value, *quantity.parts, *[-value] * (may_be_a_loss and not quantity.is_signed)]
 
 

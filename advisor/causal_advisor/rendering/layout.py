@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from causal_advisor.advice.model import Advice
+from causal_advisor.advice.model import Advice, Sourced
 from causal_tools.spec.findings import Table
 from causal_tools.wording import amount, capitalised
 
@@ -59,9 +59,7 @@ def layout_of(advice: Advice, *, full: bool) -> Layout:
         "What would change this": advice.would_change,
         "Worth finding out": advice.worth_learning,
         "What I understood": understood.sentences,
-        "Your numbers": tuple(
-            f"{number.label}: {number.value}, {_origin(number.source)}" for number in understood.numbers
-        ),
+        "Your numbers": tuple(map(_sourced, understood.numbers)),
         "Left out": understood.left_out,
         "How far to trust it": (advice.trust,) * bool(advice.findings),
         "Note": advice.notes,
@@ -79,8 +77,9 @@ def layout_of(advice: Advice, *, full: bool) -> Layout:
     )
 
 
-def _origin(source: str) -> str:
-    return source if source.startswith("missing") else f"from {source}"
+def _sourced(number: Sourced) -> str:
+    is_missing = number.source.startswith("missing")
+    return f"{number.label}: {number.source if is_missing else f'{number.value}, from {number.source}'}"
 
 
 def _questions(advice: Advice) -> tuple[str, ...]:

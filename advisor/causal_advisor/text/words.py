@@ -2,46 +2,16 @@
 
 import re
 
-_FILLERS = frozenset(
-    [
-        "a",
-        "an",
-        "and",
-        "are",
-        "as",
-        "at",
-        "be",
-        "by",
-        "for",
-        "from",
-        "has",
-        "have",
-        "if",
-        "in",
-        "is",
-        "it",
-        "its",
-        "of",
-        "on",
-        "or",
-        "our",
-        "the",
-        "that",
-        "their",
-        "this",
-        "to",
-        "was",
-        "we",
-        "when",
-        "with",
-    ]
+_FILLER = re.compile(
+    "an?|and|are|as|at|be|by|for|from|has|have|if|in|is|its?|of|on|or|our|that|the|their|this|to|was|we|when|with"
 )
 
 
 def stems(text: str) -> frozenset[str]:
     """Content words, cut so that "fails", "failed" and "failing" are one."""
     words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold())
-    return frozenset(re.sub(r"(?<=\w{3})(?:ing|ed|es|e|(?<!s)s)$", "", word) for word in words if word not in _FILLERS)
+    words = [word for word in words if not _FILLER.fullmatch(word)] or words
+    return frozenset(re.sub(r"(?<=\w{3})(?:ing|ed|es|e|(?<!s)s)$", "", word) for word in words)
 
 
 def likeness(one: str, other: str) -> float:

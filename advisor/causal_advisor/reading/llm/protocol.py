@@ -21,9 +21,16 @@ class Request:
         return {"type": "json_schema", "json_schema": {"name": "reply", "strict": True, "schema": self.schema}}
 
 
+@dataclass(frozen=True)
+class Completion:
+    text: str
+    input_tokens: int | None = None  # As the server counts them, if it does.
+    output_tokens: int | None = None
+
+
 class LanguageModel(Protocol):
     @property
     def name(self) -> str: ...
 
-    def reply(self, request: Request) -> str:
+    def reply(self, request: Request) -> Completion:
         """The whole reply. Raises ServiceError if there is none. It may be called from two threads at once."""

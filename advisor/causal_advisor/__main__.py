@@ -1,0 +1,3 @@
+from causal_advisor.interfaces.cli import main
+
+main()
