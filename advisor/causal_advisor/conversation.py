@@ -32,6 +32,7 @@ class State:
     unconfirmed: tuple[Reading, ...] = ()  # Readings that wait for the user to confirm or pick one.
     provenance: Provenance | None = None
     last_changed: tuple[str, ...] = ()
+    last_doubts: tuple[str, ...] = ()  # About the latest message alone.
     advice: Advice | None = None
 
 
@@ -44,11 +45,15 @@ class Conversation:
     def state(self) -> State:
         return self._history[-1]
 
+    @property
+    def can_undo(self) -> bool:
+        return len(self._history) > 2
+
     def ask(self, message: str) -> Advice:
         """Advise on a message, in the light of the earlier ones. "undo" takes the last turn back."""
         message = _checked(message)
         command = message.casefold().strip(" .!")
-        if command == "undo" and len(self._history) > 2:
+        if command == "undo" and self.can_undo:
             self._history.pop()
             return self._latest().model_copy(update={"changes": ("Back to how it was.",), "explanation": ()})
         if settled := _settled(self.state, command):
@@ -56,7 +61,8 @@ class Conversation:
         self._progress("Reading")
         state = self.state
         asked = state.advice.questions if state.advice else ()
-        outcome = self._read(message, Context(state.messages, state.problem, asked, state.last_changed))
+        context = Context(state.messages, state.problem, asked, state.last_changed, state.doubts, state.last_doubts)
+        outcome = self._read(message, context)
         reply = outcome.readings[0].reply
         if isinstance(reply, Decline):
             return declined(reply.reason, outcome.provenance)
@@ -90,6 +96,7 @@ class Conversation:
             advice = advice.model_copy(update={"changes": changes_between(before, advice)})
         # A message that was not understood changes nothing, so the next one is compared with the last real answer.
         is_a_detour = passing and state.problem is self.state.problem and state.advice is not None
+        state = replace(state, last_doubts=passing)
         self._history.append(state if is_a_detour else replace(state, advice=advice))
         return advice
 

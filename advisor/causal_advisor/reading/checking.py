@@ -123,6 +123,10 @@ def _amended(reading: Reading, amend: Amend, text: UserText, start: int, context
         for given in amend.inputs
     ]
     grounding = ground(changed, text, problem)
+    for old in (known[given.name] for given in changed if given.name in known):  # As in "30% instead of 40%".
+        for quantity in text.quantities:
+            if quantity.start >= start and isinstance(old.value, float) and abs(quantity.value) == abs(old.value):
+                grounding.cited.setdefault(quantity, old)
     asked = {question.input for question in context.asked}
     accepted = [
         known[name].model_copy(update={"source": Assumed(accepted=True)})

@@ -19,6 +19,8 @@ class Context:
     problem: Problem | None = None  # From earlier turns, or from a model file.
     asked: tuple[Question, ...] = ()  # The questions that the last advice put to the user.
     last_changed: tuple[str, ...] = ()  # The inputs that the previous turn set.
+    doubts: tuple[str, ...] = ()  # About the problem itself. They withhold the answer until they are settled.
+    last_doubts: tuple[str, ...] = ()  # About the previous message, if it was not understood.
 
 
 class Unused(Spec):
