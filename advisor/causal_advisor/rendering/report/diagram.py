@@ -14,6 +14,7 @@ from causal_advisor.rendering.report.shapes import Shape, outline, reach, shape_
 from causal_tools.spec.findings import Graph
 from causal_tools.wording import listed
 
+MOST_SHRINKING = 1.3  # A diagram this many times too wide can be shrunk to fit and still be read.
 _MEANINGS = {"decision": "Decision", "chance": "Chance", "quantity": "Quantity", "utility": "Payoff"}
 _HEAD = 8  # An arrowhead's length.
 
@@ -24,6 +25,7 @@ class Diagram:
 
     svg: Markup
     width: float
+    height: float
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,8 @@ def diagram_of(graph: Graph, width: int = svg.WIDE) -> Diagram:
     arrows_in = Counter(target for _, target in edges)
     shapes = [shape_of(node, arrows_in[at]) for at, node in enumerate(graph.nodes)]
     placed, turned = (_placed(layers, shapes, downward) for downward in (False, True))
-    if placed.size[0] > 1.3 * max(width, turned.size[0]) or turned.size[0] <= 1.3 * width < placed.size[0]:
+    room = MOST_SHRINKING * width
+    if placed.size[0] > room and turned.size[0] <= max(room, placed.size[0] / MOST_SHRINKING):
         placed = turned
     ports = _ports(layers, placed)
     parts = [
@@ -65,7 +68,7 @@ def diagram_of(graph: Graph, width: int = svg.WIDE) -> Diagram:
         x, y = placed.point(placed.middle(at), placed.across[at])
         label = svg.paragraph("", shape.lines, x, y + 4.5 - (len(shape.lines) - 1) * LINE / 2, "middle")
         parts.append(svg.group("", f"{_MEANINGS[node.role]}: {node.label}", outline(shape, x, y), *label))
-    return Diagram(svg.picture(graph.title, _in_words(graph), *placed.size, parts), placed.size[0])
+    return Diagram(svg.picture(graph.title, _in_words(graph), *placed.size, parts), *placed.size)
 
 
 def diagram_legend(graph: Graph, width: int = svg.WIDE) -> Markup:
@@ -88,12 +91,13 @@ def _placed(layers: Layers, shapes: Sequence[Shape], downward: bool) -> _Placed:
     for route in layers.routes:
         for slot, following in pairwise(route):
             swerve[slot] = max(swerve[slot], abs(across[slot] - across[following]))
-    spans, start, end = {}, 2.0, 0.0
+    spans: dict[int, tuple[float, float]] = {}
+    start, end = 2.0, 0.0
     for layer in layers.slots:
         end = start + max(lengths[slot] for slot in layer if slot < len(shapes))
         spans |= dict.fromkeys(layer, (start, end))
         # Arrows that swerve far need a wider gap to be told apart.
-        start = end + min(40 + max(swerve[slot] for slot in layer) / 5, 220)
+        start = end + min((36 if downward else 52) + max(swerve[slot] for slot in layer) / 5, 220)
     breadth = max((at + (breadths[s] / 2 if s < len(shapes) else 0) for s, at in across.items()), default=0) + 9
     return _Placed(shapes, across, spans, (breadth, end + 2) if downward else (end + 2, breadth), downward)
 
@@ -104,7 +108,7 @@ def _ports(layers: Layers, placed: _Placed) -> dict[tuple[int, int], float]:
     for at, route in enumerate(layers.routes):
         sides[route[0], "out"].append((placed.across[route[1]], at))
         sides[route[-1], "in"].append((placed.across[route[-2]], at))
-    ports = {}
+    ports: dict[tuple[int, int], float] = {}
     for (node, _), ends in sides.items():
         shape = placed.shapes[node]
         step = min(14, 0.8 * (shape.width if placed.downward else shape.height) / len(ends))
@@ -143,9 +147,8 @@ def _arrow(points: Sequence[svg.Point], informs: bool) -> Markup:
 def _apology(graph: Graph, width: int) -> Diagram:
     words = f"With {len(graph.nodes):,} variables and {len(graph.arrows):,} arrows, this is too tangled to draw."
     lines = wrapped(words, width, 3)
-    return Diagram(
-        svg.picture(graph.title, words, width, len(lines) * LINE + 8, svg.paragraph("", lines, 0, 16)), width
-    )
+    height = len(lines) * LINE + 8
+    return Diagram(svg.picture(graph.title, words, width, height, svg.paragraph("", lines, 0, 16)), width, height)
 
 
 def _in_words(graph: Graph) -> str:

@@ -12,7 +12,7 @@ from causal_tools.spec.findings import OutcomeChart, Outcomes
 from causal_tools.wording import amount, percent
 
 _LABELS = 170  # The width of the options' column, where there is room for one.
-_TALLEST, _HEADROOM, _FOOT = 46, 36, 28
+_TALLEST, _HEADROOM, _FOOT = 54, 38, 28
 _FEWEST_BINS = 20
 _THINNEST_BAR = 4
 
@@ -21,22 +21,25 @@ def outcomes_svg(chart: OutcomeChart, width: int = svg.WIDE) -> Markup:
     is_wide = width >= 600
     edge = _LABELS if is_wide else 0
     values = [value for series in chart.series for value in (*_extent(series), series.mean)]
-    axis = axis_over(values, edge + 30, width - 30, chart.unit)
+    axis = axis_over(values, edge + 36, width - 36, chart.unit)
     # Separate outcomes share one scale of chance, so that their heights compare between rows.
     peak = max((max(series.chances, default=0) for series in chart.series if not _bin_width(series)), default=0) or 1
     backs, marks, bands, top = [], [], [], 0.0
     for series in chart.series:
-        name = wrapped("▸ " * series.marked + series.label, (edge or width) - 24, 5 if is_wide else 2)
+        name = wrapped("▸ " * series.marked + series.label, (edge or width) - 24, 6 if is_wide else 2)
         start = top if is_wide else top + len(name) * LINE + 8
         rise = _TALLEST + 12 if _bin_width(series) else _HEADROOM + _TALLEST * max(series.chances, default=0) / peak
         floor = start + max(rise, len(name) * LINE - 12)
         bottom = floor + _FOOT
         baseline = (top + bottom - len(name) * LINE) / 2 + 12 if is_wide else top + 19
+        row = [
+            *svg.paragraph("strong" if series.marked else "", name, 12, baseline),
+            svg.line("floor", (edge + 12, floor), (width - 12, floor)),
+            *(_bars(series, axis, floor) if _bin_width(series) else _stems(series, axis, floor, peak)),
+            *_mean(series, axis, floor),
+        ]
         backs.append(svg.box("band marked" if series.marked else "band", 0, top, width, bottom - top, 8))
-        marks += svg.paragraph("strong" if series.marked else "", name, 12, baseline)
-        marks.append(svg.line("floor", (edge + 12, floor), (width - 12, floor)))
-        marks += _bars(series, axis, floor) if _bin_width(series) else _stems(series, axis, floor, peak)
-        marks += _mean(series, axis, floor)
+        marks.append(svg.group("option marked" if series.marked else "option", _in_words(series, chart.unit), *row))
         bands.append((start, bottom))
         top = bottom + 6
     rules, bottom = ruled(axis, bands, top - 4, width)
@@ -90,11 +93,12 @@ def _stems(series: Outcomes, axis: Axis, floor: float, peak: float) -> list[Mark
     parts = []
     for (chance, value), (x, y) in zip(outcomes, tips, strict=True):
         share, worth = percent(chance), brief(value, axis.unit)
+        share += " chance" * worth.endswith("%")  # Or two percentages would stand with nothing to tell them apart.
         head = svg.element("circle", _sign(value), cx=x, cy=y, r=3.5)
         stem = svg.line(f"stem {_sign(value)}", (x, floor), (x, y))
         parts.append(svg.group("mass", f"{amount(value, axis.unit)}: {share}", stem, head))
         longer = max(share, worth, key=width_of)
-        middle, half = centred(x, longer, axis.left - 28, axis.right + 28), width_of(longer, 12) / 2 + 2
+        middle, half = centred(x, longer, axis.left - 32, axis.right + 32), width_of(longer, 12) / 2 + 2
         covers_a_stem = any(abs(other - middle) < half + 2 and tip < y - 3 for other, tip in tips)
         if not covers_a_stem and all(abs(middle - other) > half + reach for other, reach in taken):
             taken.append((middle, half))

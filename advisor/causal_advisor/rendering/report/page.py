@@ -11,8 +11,8 @@ from jinja2 import Environment, StrictUndefined, Template
 from markupsafe import Markup
 
 from causal_advisor.advice.model import Advice, Provenance, Status
-from causal_advisor.rendering.layout import Grid, Layout, layout_of, printable
-from causal_advisor.rendering.report.diagram import diagram_legend, diagram_of
+from causal_advisor.rendering.layout import Grid, Layout, Section, layout_of, printable
+from causal_advisor.rendering.report.diagram import MOST_SHRINKING, diagram_legend, diagram_of
 from causal_advisor.rendering.report.outcomes import outcomes_svg
 from causal_advisor.rendering.report.svg import NARROW, WIDE
 from causal_advisor.rendering.report.tornado import tornado_svg
@@ -25,11 +25,17 @@ _STATUSES: dict[Status, str] = {
     "needs_input": "Needs your input",
     "out_of_scope": "Out of scope",
 }
-_READERS = {"llm": "An LLM", "built-in": "The built-in reader", "interview": "An interview", "file": "Your file"}
+_READERS = {
+    "llm": "An LLM",
+    "built-in": "The built-in reader",
+    "interview": "An interview",
+    "file": "None: a model file",
+}
 
 # Sections of the layout that the page draws in a way of their own. Any other is a plain list.
 _QUESTIONS, _NUMBERS = "Please tell me", "Your numbers"
 _HOMES = {"tornado": "What would change this", "graph": "What I understood"}
+_LINES_SHOWN = 6
 
 
 @dataclass(frozen=True)
@@ -38,13 +44,14 @@ class _Figure:
     wide: Markup
     narrow: Markup | None  # For a phone, where it differs.
     legends: tuple[Markup, Markup] | None = None
-    size: str = "fits"  # Or "large", shrunk until the reader enlarges it; or "vast", which only scrolls.
+    size: str = "fits"  # A "large" or "large-on-a-phone" one starts shrunk, and a "vast" one at full size.
 
 
 @dataclass(frozen=True)
 class _Block:
     title: str
     lines: tuple[str, ...] = ()
+    folded: tuple[str, ...] = ()  # More lines, a click away.
     grid: Grid | None = None
     figures: tuple[_Figure, ...] = ()
 
@@ -90,7 +97,7 @@ def _blocks(advice: Advice, layout: Layout) -> list[_Block]:
     blocks = [
         _Block(section.title, grid=_numbers(advice))
         if section.title == _NUMBERS
-        else _Block(section.title, section.lines, None, _figures(charts, section.title))
+        else _Block(section.title, *_folded(section), figures=_figures(charts, section.title))
         for section in layout.sections
     ]
     start = int(titles[:1] == [_QUESTIONS])
@@ -100,6 +107,15 @@ def _blocks(advice: Advice, layout: Layout) -> list[_Block]:
         if _HOMES.get(chart.kind) not in titles
     ]
     return [*blocks, *(_Block(grid.title, grid=grid) for grid in layout.details)]
+
+
+def _folded(section: Section) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """A large network's long lists would bury all that follows them. Warnings are never folded away."""
+    if section.title not in _HOMES.values() or len(section.lines) <= _LINES_SHOWN + 3:
+        return section.lines, ()
+    first, rest = section.lines[:_LINES_SHOWN], section.lines[_LINES_SHOWN:]
+    warnings = tuple(line for line in rest if line.startswith("Not checked"))
+    return (*first, *warnings), tuple(line for line in rest if line not in warnings)
 
 
 def _figures(charts: Sequence[Chart], section: str) -> tuple[_Figure, ...]:
@@ -114,12 +130,18 @@ def _figure(chart: Chart) -> _Figure:
         case Tornado():
             return _Figure(title, tornado_svg(chart, WIDE), tornado_svg(chart, NARROW))
         case Graph():
-            wide, legends = diagram_of(chart, WIDE), (diagram_legend(chart, WIDE), diagram_legend(chart, NARROW))
-            if wide.width > 1.3 * WIDE:
-                return _Figure(title, wide.svg, None, legends, "vast" if wide.width > 3 * WIDE else "large")
-            narrow = diagram_of(chart, NARROW)
-            size = "fits" if narrow.width <= 1.3 * NARROW else "large-on-a-phone"
-            return _Figure(title, wide.svg, None if narrow == wide else narrow.svg, legends, size)
+            return _diagram(title, chart)
+
+
+def _diagram(title: str, graph: Graph) -> _Figure:
+    wide, legends = diagram_of(graph, WIDE), (diagram_legend(graph, WIDE), diagram_legend(graph, NARROW))
+    if max(wide.width, wide.height) > 3 * WIDE:
+        return _Figure(title, wide.svg, None, legends, "vast")
+    if wide.width > MOST_SHRINKING * WIDE:
+        return _Figure(title, wide.svg, None, legends, "large")
+    narrow = diagram_of(graph, NARROW)
+    size = "fits" if narrow.width <= MOST_SHRINKING * NARROW else "large-on-a-phone"
+    return _Figure(title, wide.svg, None if narrow == wide else narrow.svg, legends, size)
 
 
 def _numbers(advice: Advice) -> Grid:
@@ -129,7 +151,7 @@ def _numbers(advice: Advice) -> Grid:
 
 def _provenance(provenance: Provenance) -> dict[str, str]:
     facts = {
-        "Model from": _READERS[provenance.reader],
+        "Reader": _READERS[provenance.reader],
         "LLM": provenance.llm,
         "LLM calls": provenance.llm_calls or None,
         "Confirmed by": {"second reading": "A second reading", "user": "You", None: None}[provenance.confirmed_by],

@@ -10,7 +10,7 @@ from causal_advisor.rendering.report.lettering import LINE, width_of, wrapped
 from causal_tools.spec.findings import Node
 from causal_tools.wording import capitalised
 
-_WIDEST_LINE, _MOST_LINES = 112, 4
+_USUAL_LINE, _WIDEST_LINE, _MOST_LINES = 112, 180, 4
 _POINT = 0.3  # How far a hexagon's points stick out, as a share of its height.
 _CORNER = 12
 
@@ -24,8 +24,11 @@ class Shape:
 
 
 def shape_of(node: Node, arrows_in: int) -> Shape:
-    lines = wrapped(capitalised(node.label), _WIDEST_LINE, _MOST_LINES)
-    width, height = max(map(width_of, lines)), len(lines) * LINE
+    label = capitalised(node.label)
+    # A line grows before a word is broken or the label is cut short.
+    needed = max(_USUAL_LINE, 1.2 * width_of(label) / _MOST_LINES, *(width_of(word) + 1 for word in label.split()))
+    lines = wrapped(label, min(needed, _WIDEST_LINE), _MOST_LINES)
+    width, height = max(map(width_of, lines)), float(len(lines) * LINE)
     if node.role == "chance":  # An ellipse must be larger than a box to clear the same corners.
         width, height = width * (1.05 if len(lines) == 1 else 1.22), height * 1.2
     height = max(height + 20, min(arrows_in * 11, 110))

@@ -15,6 +15,8 @@ _THICKNESS, _TOP = 18, 24
 
 def tornado_svg(chart: Tornado, width: int = svg.WIDE) -> Markup:
     is_wide, swings = width >= 600, chart.swings[:MOST_BARS]
+    # Cells of one table differ only at the end of a long label, so long labels go above their bars, and stay whole.
+    is_beside = is_wide and all(len(wrapped(swing.label, _LABELS - 10, 3)) < 3 for swing in swings)
     edge = _LABELS if is_wide else 0
     ends = [width_of(_input(swing, at, is_wide), 12) for swing in swings for at in (0, 1)]
     margin = min(max(ends, default=0) + 10, (width - edge) / 3)
@@ -23,12 +25,17 @@ def tornado_svg(chart: Tornado, width: int = svg.WIDE) -> Markup:
     base = axis.x(chart.base)
     marks, bands, top = [], [], float(_TOP)
     for swing in swings:
-        name = wrapped(capitalised(swing.label), (edge or width) - 10, 3)
-        words = (len(name) + 1) * LINE + 12
-        start, bottom = (top, top + words) if is_wide else (top + words - 6, top + words + _THICKNESS + 6)
+        name = wrapped(capitalised(swing.label), (edge if is_beside else width) - 10, 5)
+        # Under a long label, a wide chart has room for the answers on the bar's own line.
+        words = (len(name) + (is_beside or not is_wide)) * LINE + 12
+        start, bottom = (top, top + words) if is_beside else (top + words - 6, top + words + _THICKNESS + 8)
         marks.append(svg.line("rule", (0, top), (width, top)))
         marks += svg.paragraph("", name, 0, top + 18)
-        marks.append(svg.text("small", _answers(swing, chart.unit), 0, top + 18 + len(name) * LINE))
+        marks.append(
+            svg.text(
+                "small", _answers(swing, chart.unit), 0, top + 18 + len(name) * LINE + 6 * (is_wide and not is_beside)
+            )
+        )
         marks.append(_bar(swing, axis, chart.base, (start + bottom) / 2, is_wide))
         bands.append((start, bottom))
         top = bottom
@@ -47,8 +54,8 @@ def tornado_svg(chart: Tornado, width: int = svg.WIDE) -> Markup:
 
 
 def _input(swing: Swing, at: int, is_wide: bool) -> str:
-    whole = amount(swing.inputs[at], swing.input_unit)
-    return whole if len(whole) <= (18 if is_wide else 10) else brief(swing.inputs[at], swing.input_unit)
+    has_room = all(len(amount(end, swing.input_unit)) <= (18 if is_wide else 10) for end in swing.inputs)
+    return (amount if has_room else brief)(swing.inputs[at], swing.input_unit)
 
 
 def _bar(swing: Swing, axis: Axis, base: float, y: float, is_wide: bool) -> Markup:
@@ -60,7 +67,7 @@ def _bar(swing: Swing, axis: Axis, base: float, y: float, is_wide: bool) -> Mark
         x = axis.x(swing.values[at])
         css = "low" if swing.inputs[at] < swing.inputs[1 - at] else "high"
         parts.append(svg.box(css, min(x, cut), y - _THICKNESS / 2, abs(x - cut), _THICKNESS))
-        parts.append(svg.text("small haloed", _input(swing, at, is_wide), x + offset, y + 4, anchor))
+        parts.append(svg.text("small", _input(swing, at, is_wide), x + offset, y + 4, anchor))
     return svg.group("swing", _in_words(swing, axis.unit), *parts)
 
 
