@@ -65,9 +65,10 @@ class Solution:
     ceiling: Array | None  # No plan has a higher expected utility. None if no bound is known.
 
 
-def best_options(merit: Factor, decision: int) -> Factor:
+def best_options(merit: Factor, decision: int, noise: float = 0) -> Factor:
+    """`noise` is for merits near zero, which keep the rounding error of the large payoffs that cancelled in them."""
     best = merit.table.max(axis=merit.scope.index(decision), keepdims=True)
-    return Factor(merit.scope, merit.table >= best - 1e-12 * np.abs(best))
+    return Factor(merit.scope, merit.table >= best - 1e-14 * np.abs(best) - noise)
 
 
 def policy(merit: Factor, decision: int) -> Factor:

@@ -107,7 +107,12 @@ class Draws:
         return np.concatenate(strata) / self.size
 
 
-def margin_of_error(block_estimates: Array) -> Array:
-    """Half the width of the 95% interval of an estimate, from its value in each block (the first axis)."""
+def margin_of_error(estimate: Array, block_estimates: Array) -> Array:
+    """Half the width of the 95% interval of an estimate, from its value in each block (the first axis).
+
+    A plan that is chosen on the draws that also score it looks better than it is. That bias shrinks at least as fast as
+    the root of the number of draws, so the gap between the blocks and the whole bounds what is left of it.
+    """
     student_t = 2.365  # For BLOCKS - 1 degrees of freedom.
-    return np.asarray(student_t * block_estimates.std(axis=0, ddof=1) / np.sqrt(BLOCKS))
+    bias = np.abs(block_estimates.mean(axis=0) - estimate) / (np.sqrt(BLOCKS) - 1)
+    return np.asarray(student_t * block_estimates.std(axis=0, ddof=1) / np.sqrt(BLOCKS) + bias)

@@ -10,6 +10,19 @@ from causal_tools.language.binding import Bound, Call, InState
 from causal_tools.language.distributions import FAMILIES, Array
 
 _NOISE = 1e-12  # So that 0.1 + 0.2 <= 0.3, as the author of the formula expects.
+_RESIDUE = 2e-15  # What is left of a sum whose terms cancel, as a share of those terms.
+
+
+def plus(left: Array, right: Array) -> Array:
+    """So that 0.3 - 0.1 - 0.2 is zero, and no loss."""
+    total = left + right
+    return np.where(np.abs(total) < _RESIDUE * np.abs(left), 0, total)
+
+
+def _snapped(value: Array, step: float = 1) -> Array:
+    """The nearest multiple of the step, if only floating-point error keeps the value from it."""
+    nearest = np.round(value / step) * step
+    return np.where(np.abs(value - nearest) <= _NOISE * np.abs(value), nearest, value)
 
 
 def _comparison(holds: Callable[[Array], Any]) -> Callable[[Array, Array], Array]:
@@ -34,8 +47,8 @@ def _either(left: Array, right: Array) -> Array:
 
 
 OPERATIONS: dict[str, Callable[..., Any]] = {
-    "+": np.add,
-    "-": np.subtract,
+    "+": plus,
+    "-": lambda left, right: plus(left, -right),
     "*": np.multiply,
     "/": np.divide,
     "^": np.power,
@@ -60,9 +73,9 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "log2": np.log2,
     "log10": np.log10,
     "logistic": lambda value: 1 / (1 + np.exp(-value)),
-    "floor": lambda value: np.floor(value + _NOISE * np.abs(value)),
-    "ceil": lambda value: np.ceil(value - _NOISE * np.abs(value)),
-    "round": lambda value: np.sign(value) * np.floor(np.abs(value) * (1 + _NOISE) + 0.5),
+    "floor": lambda value: np.floor(_snapped(value)),
+    "ceil": lambda value: np.ceil(_snapped(value)),
+    "round": lambda value: np.sign(value) * np.floor(_snapped(np.abs(value), 0.5) + 0.5),
 }
 
 

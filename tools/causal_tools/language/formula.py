@@ -12,6 +12,8 @@ from causal_tools.language.distributions import FAMILIES
 
 MAX_LENGTH = 20_000
 MAX_DEPTH = 150
+_MOST_NODES_BEFORE_IN = 20
+_LONGEST_NAME = 202  # With its quotes.
 
 # Function name -> fewest and most arguments.
 FUNCTIONS = {
@@ -21,13 +23,14 @@ FUNCTIONS = {
 }
 _KEYWORDS = frozenset({"and", "or", "not", "if", "else", "in"})
 _TOKEN = re.compile(
-    r"""(?P<number>(?:[0-9][0-9_]*\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?%?)(?!\w)
+    r"""(?P<number>(?:[0-9][0-9_]*+\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?%?)(?!\w)
       | (?P<name>\w+|`[^`]+`)
       | (?P<text>'[^']*'|"[^"]*")
       | (?P<symbol>\*\*|[=!<>]=|[-+*/^<>=(),\[\]])
       | (?P<stray>\S)""",
     re.VERBOSE,
 )
+_BEFORE_A_STATE = re.compile(r"(?:(?<![<>])=|\bin\s*[\[(][^\])]*+)$")
 _OPERATORS: dict[type, str] = {
     ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.Pow: "^", ast.And: "and", ast.Or: "or",
     ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=",
@@ -95,6 +98,8 @@ def parse(formula: str) -> Expression:
 
 def _leaf(token: re.Match[str], formula: str) -> Expression:
     text = token[0]
+    if token.lastgroup in ("name", "text") and len(text) > _LONGEST_NAME:
+        raise ProblemError(f"{text!r:.80} is too long to be a name.")
     if token.lastgroup == "name":
         return Word(text.strip("`"))
     if token.lastgroup == "text":
@@ -105,7 +110,7 @@ def _leaf(token: re.Match[str], formula: str) -> Expression:
         if isfinite(value):
             return Number(value, text)
     raise ProblemError(
-        f"{text!r} is not allowed in the formula {formula!r:.200}. Use names, plain numbers without separators "
+        f"{text!r:.80} is not allowed in the formula {formula!r:.200}. Use names, plain numbers without separators "
         "or currency signs, + - * / ^, comparisons, and, or, not and if/else."
     )
 
@@ -119,6 +124,8 @@ def _convert(node: ast.expr, leaves: dict[str, Expression], depth: int) -> Expre
 
     def compare(left: ast.expr, operator: ast.cmpop, right: ast.expr) -> Apply:
         if isinstance(operator, ast.In | ast.NotIn) and isinstance(right, ast.List | ast.Tuple) and right.elts:
+            if sum(isinstance(inner, ast.expr) for inner in ast.walk(left)) > _MOST_NODES_BEFORE_IN:
+                raise ProblemError("what stands before `in` is too long to repeat for each item. Make it a quantity.")
             among = Apply("or", tuple(apply("==", left, item) for item in right.elts))
             return among if isinstance(operator, ast.In) else Apply("not", (among,))
         if type(operator) not in _OPERATORS:
@@ -177,12 +184,20 @@ def replace_numbers(formula: str, replace: Callable[[float], str | None], states
     def swap(token: re.Match[str]) -> str:
         if token.lastgroup != "number":
             return token[0]
-        if token[0] in states and re.search(r"(?:(?<![<>])=|\bin\s*[\[(][^\])]*)\s*$", formula[: token.start()]):
+        if _names_a_state(token, formula, states):
             return token[0]
         literal = _leaf(token, formula)
         return (replace(literal.value) if isinstance(literal, Number) else None) or token[0]
 
     return _TOKEN.sub(swap, formula)
+
+
+def _names_a_state(token: re.Match[str], formula: str, states: Container[str]) -> bool:
+    before, after = formula[: token.start()].rstrip(), formula[token.end() :].lstrip()
+    text = token[0]
+    if before.endswith("-") and f"-{text}" in states:
+        before, text = before[:-1].rstrip(), f"-{text}"
+    return text in states and bool(after.startswith(("=", "!=")) or _BEFORE_A_STATE.search(before))
 
 
 def words_in(text: str) -> set[str]:

@@ -20,7 +20,7 @@ def in_words(formula: Bound, name: Callable[[str], str], state: Callable[[InStat
 
     match formula:
         case float():
-            return number(formula, 10)
+            text, tightness = number(formula, 10), 6 if formula < 0 else 9
         case str():
             return name(formula)
         case InState():

@@ -1,8 +1,10 @@
 """The tools `P` and `expected`: chances and averages, after observing or intervening."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from causal_tools.factors.algebra import Factor, constant
+from causal_tools.factors.algebra import SAMPLE, Factor, constant
 from causal_tools.language.arguments import one_subject_and_given, subject_and_given, unquoted
 from causal_tools.language.distributions import Array, Draws
 from causal_tools.network.conditions import (
@@ -14,8 +16,8 @@ from causal_tools.network.conditions import (
     term_in_words,
     term_value,
 )
-from causal_tools.network.description import model_facts
-from causal_tools.network.inference import WORLDS, Averages, averages
+from causal_tools.network.description import model_facts, with_error
+from causal_tools.network.inference import Averages, averages
 from causal_tools.network.spec import Quantity, Utility
 from causal_tools.network.structure import Structure
 from causal_tools.network.tables import Tables
@@ -25,7 +27,7 @@ from causal_tools.spec.base import Spec
 from causal_tools.spec.findings import Column, Figure, Finding, Guarantee, Table
 from causal_tools.spec.inputs import PROBABILITY
 from causal_tools.tool import Batch, Frame, Response, Tool
-from causal_tools.wording import amount, capitalised, listed, percent
+from causal_tools.wording import capitalised, listed, percent
 
 _TIE = 1e-12
 
@@ -60,7 +62,7 @@ def _averages(tables: Tables, question: Belief) -> Averages:
     if len(question.events) == 1 and (test := as_state(model, question.events[0])):
         every = averages(tables, model.ids[test.variable], question.given)
         row = slice(test.state, test.state + 1)
-        return Averages(every.values[row], every.notes, None if every.margins is None else every.margins[row])
+        return replace(every, values=every.values[row], margins=None if every.margins is None else every.margins[row])
     return averages(tables, [[event(tables, term) for term in question.events]], question.given)
 
 
@@ -76,7 +78,7 @@ def _summands(tables: Tables, quantity: str) -> list[list[Factor]]:
 
 def _total(parts: Averages) -> Averages:
     margins = None if parts.margins is None else parts.margins.sum(keepdims=True)
-    return Averages(parts.values.sum(axis=0, keepdims=True), parts.notes, margins)
+    return replace(parts, values=parts.values.sum(axis=0, keepdims=True), margins=margins)
 
 
 def _unit(model: Structure, question: Belief) -> str | None:
@@ -134,23 +136,19 @@ def _run(problem: Problem, question: Belief, draws: Draws, explain: bool) -> Fin
 
 def _guarantee(problem: Problem, tables: Tables, question: Belief, found: Averages, row: int) -> Guarantee:
     if found.margins is not None:
-        return Guarantee(method="sampling", draws=WORLDS, error=float(found.margins[row]))
+        return Guarantee(method="sampling", draws=found.worlds, error=float(found.margins[row]))
     if not tables.is_sampled:
         return Guarantee()
     error = float(sampling_error(problem, tables.draws, lambda block: _averages(block, question).values[row])[0])
-    if isinstance(question, Probability) and found.values[row, 0] in (
-        0,
-        1,
-    ):  # No draw went the other way, yet one might.
-        error = 3 / tables.draws.count
+    if isinstance(question, Probability) and error < _TIE:  # No draw went another way, yet one might.
+        shares = averages(tables, SAMPLE, question.given).values
+        error = 3 * float((shares**2).sum())  # The rule of three, for the draws that what is given leaves.
     return Guarantee(method="sampling", draws=tables.draws.count, error=error)
 
 
 def _explained(finding: Finding, problem: Problem, question: Belief) -> Finding:
     model, frame = structure(problem), _frame(problem, question)
-    value = amount(finding.value or 0.0, finding.unit)
-    if error := finding.guarantee.error:
-        value += f" (± {amount(error, finding.unit)})"
+    value = with_error(finding)
     variable = _open_variable(model, question)
     if variable is None:
         headline = f"The {frame.subject}{',' * bool(question.given)} is {value}."

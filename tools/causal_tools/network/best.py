@@ -37,6 +37,7 @@ def _run(problem: Problem, question: Best, draws: Draws, explain: bool) -> Findi
     if setting.tables.is_sampled:
         error, ties = _error_and_close_calls(problem, question, setting, options, choice, ties)
     value = sign_of(objective) * float(options.best[0]) + 0.0
+    worths = {label: options.best if label == choice else worth for label, worth in options.worths.items()}
     finding = Finding(
         choice=choice,
         value=value,
@@ -44,7 +45,7 @@ def _run(problem: Problem, question: Best, draws: Draws, explain: bool) -> Findi
         interval=None if error is None else (value - error, value + error),
         scores=tuple(
             Figure(label=label, value=sign_of(objective) * float(worth[0]) + 0.0, unit=objective.unit)
-            for label, worth in options.worths.items()
+            for label, worth in worths.items()
             if worth[0] > -np.inf
         ),
         ties=tuple(ties),
@@ -97,9 +98,22 @@ def _worth_knowing(problem: Problem, question: Best, draws: Draws) -> Iterator[F
         and model.ancestors([name]).isdisjoint(model.knows)
     }
     for name, words in unknowns.items():
-        gain = gain_from_knowing(tables, Information(variables=(name_in_formula(name),), given=question.given))
-        worth = gain.value if gain.beyond_tests is None else gain.beyond_tests
-        yield Figure(label=words, value=float(worth[0]), unit=overall_objective(model).unit)
+        worth = _worth_of_learning(
+            problem, Information(variables=(name_in_formula(name),), given=question.given), draws
+        )
+        yield Figure(label=words, value=worth, unit=overall_objective(model).unit)
+
+
+def _worth_of_learning(problem: Problem, question: Information, draws: Draws) -> float:
+    """Beyond the model's own tests. A worth that sampling error could explain is given as none."""
+
+    def worth(tables: Tables) -> Array:
+        gain = gain_from_knowing(tables, question)
+        return gain.value if gain.beyond_tests is None else gain.beyond_tests
+
+    tables = tables_for(problem, draws)
+    value = float(worth(tables)[0])
+    return 0.0 if value and tables.is_sampled and value <= sampling_error(problem, draws, worth)[0] else value
 
 
 BEST = Tool(

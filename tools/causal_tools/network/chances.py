@@ -7,7 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from causal_tools.errors import Contradiction, ProblemError, unknown
-from causal_tools.factors.algebra import SAMPLE, Factor, Scope, constant, require_room, restrict, sizes_of, with_axis
+from causal_tools.factors.algebra import (
+    BATCH,
+    SAMPLE,
+    Factor,
+    Scope,
+    constant,
+    require_room,
+    restrict,
+    sizes_of,
+    with_axis,
+)
 from causal_tools.language.distributions import Array
 from causal_tools.network.guards import applying_rows, select, stacked
 from causal_tools.network.spec import REST, Chance
@@ -15,6 +25,7 @@ from causal_tools.network.tables import Tables
 from causal_tools.wording import listed, percent
 
 _NOISE = 1e-9
+_NEAR = 0.01  # Draws stop short of the very ends of their ranges.
 _ZERO = constant(0)
 
 
@@ -74,29 +85,41 @@ def _written_chances(tables: Tables, variable: Chance) -> tuple[Scope, Array]:
         if REST in row:
             chances[at, row.index(REST)] = 1 - chances[at].sum(axis=0)
         elif scope:
-            _rebalance(tables, variable, row, chances[at], is_sampled=SAMPLE in scope)
+            _rebalance(tables, variable, row, Factor(scope, chances[at]))
     return scope, chances
 
 
-def _rebalance(tables: Tables, variable: Chance, row: list[str | None], chances: Array, *, is_sampled: bool) -> None:
-    """When named chances are varied and the row has no `rest`, let the row's other named chances give way."""
+def _rebalance(tables: Tables, variable: Chance, row: list[str | None], written: Factor) -> None:
+    """When named chances are varied and the row has no `rest`, let named chances give way, in place.
+
+    The table has the row's states along its first axis, and then the scope.
+    """
+    scope, chances = written
     bound = [tables.structure.bound(text, variable.name) if text else None for text in row]
     inputs = {
         at: name for at, name in enumerate(bound) if isinstance(name, str) and name not in tables.structure.variables
     }
-    moved, movable = np.zeros(chances.shape, bool), np.zeros(chances.shape, bool)
+    moved, movable, missing = np.zeros((3, *chances.shape), bool)
     for at, name in inputs.items():
         movable[at] = True
         moved[at] = name in tables.varied and chances[at] != tables.varied[name]
-    if not moved.any():
+        missing[at] = tables.varied.get(name, 0) is None
+    total = chances.sum(axis=0)
+    if not moved.any() or (np.abs(total - 1) <= _NOISE).all():
         return
-    # One chance that moves pushes the others. Several that move share what the others leave.
-    giving = np.where(moved.sum(axis=0) == 1, movable & ~moved, moved)
+    if missing.any():  # A stated chance never gives way to one that nobody gave.
+        giving = missing
+        chances += missing & ((chances * missing).sum(axis=0) == 0)
+        total = chances.sum(axis=0)
+    elif SAMPLE in scope and BATCH not in scope and not total.min() - _NEAR < 1 < total.max() + _NEAR:
+        return  # Nowhere in the stated ranges does the row add up, so it is a fault to report.
+    else:  # One chance that moves pushes the others. Several that move share what the others leave.
+        giving = np.where(moved.sum(axis=0) == 1, movable & ~moved, moved)
     given = (chances * giving).sum(axis=0)
     with np.errstate(all="ignore"):
-        scale = np.where(given > 0, (1 - chances.sum(axis=0) + given) / given, 1)
+        scale = np.where(given > 0, (1 - total + given) / given, 1)
     chances *= np.where(giving, scale, 1)
-    if is_sampled:
+    if SAMPLE in scope:
         tables.notes.append(f"In each draw, the chances of {variable.words} were rescaled to add up to 100%.")
 
 

@@ -2,22 +2,25 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
 from causal_tools.errors import Contradiction, ProblemError, unknown
-from causal_tools.factors.algebra import SAMPLE, Factor, add, combine, constant, indicator
+from causal_tools.factors.algebra import BATCH, SAMPLE, Factor, combine, constant, indicator, per_batch
+from causal_tools.factors.conditioning import conditioned
+from causal_tools.factors.elimination import ancestors
 from causal_tools.language.arguments import terms, unquoted
-from causal_tools.language.binding import Bound, InState, Vocabulary, bind, parts
+from causal_tools.language.binding import Bound, InState, Vocabulary, as_assignment, bind, parts
+from causal_tools.language.evaluation import plus
 from causal_tools.language.formula import name_in_formula
 from causal_tools.language.phrasing import in_words
-from causal_tools.network.spec import Decision
 from causal_tools.network.structure import Structure
 from causal_tools.network.tables import Tables
-from causal_tools.wording import listed
+from causal_tools.wording import capitalised, listed, quoted
 
-_ASSIGNMENT = re.compile(r"([^=<>!]+?)\s*==?\s*(.+)", re.DOTALL)
+_ASSIGNMENT = re.compile(r"([^=<>!]++)==?(.+)", re.DOTALL)
 _DO = re.compile(r"do\s*\((.*)\)", re.DOTALL)
 
 
@@ -26,6 +29,11 @@ class Given:
     observed: Mapping[int, int]
     forced: Mapping[int, int]  # Interventions, and decisions that are fixed.
     events: tuple[Factor, ...]  # Conditions other than one variable's state: 1 where they hold.
+    notes: tuple[str, ...] = ()
+
+    def evidence(self, tables: Tables) -> list[Factor]:
+        names = tables.structure.names
+        return [*(indicator(seen, tables.size(names[seen]), at) for seen, at in self.observed.items()), *self.events]
 
 
 def matching(name: str, known: Iterable[str]) -> str | None:
@@ -51,7 +59,8 @@ def as_state(structure: Structure, term: str) -> InState | None:
     if variable and state:
         return InState(variable, structure.states[variable].index(state))
     is_one_name = not re.search(r"[=<>]|\b(?:and|or)\b", sides[2]) and unquoted(sides[2]) not in structure.ids
-    if variable and is_one_name and variable not in structure.vocabulary.numbers:
+    is_numeric = variable in structure.vocabulary.numbers and not unquoted(sides[2]).isidentifier()
+    if variable and is_one_name and (not is_numeric or variable in structure.knows):
         raise ProblemError(unknown(f"state of {variable} called", unquoted(sides[2]), structure.states[variable]))
     return None
 
@@ -60,7 +69,7 @@ def bound_term(structure: Structure, term: str) -> Bound:
     """A term of a query. Beside the model's own names, it may use an objective's, for the total of its utilities."""
     if state := as_state(structure, term):
         return state
-    if re.search(r"\w\s*\[[^\]]*=", term):
+    if re.search(r"\w\s*+\[[^\[\]=]*+=", term):
         raise ProblemError(
             f"{term!r:.200} is a counterfactual, and no tool answers those. Use do() for an intervention."
         )
@@ -72,7 +81,11 @@ def bound_term(structure: Structure, term: str) -> Bound:
 def term_value(tables: Tables, term: Bound) -> Factor:
     structure = tables.structure
     totals = {
-        objective.name: add([tables.numbers[payoff.name] for payoff in structure.utilities(objective)] or [constant(0)])
+        objective.name: combine(
+            lambda *payoffs: reduce(plus, payoffs),
+            constant(0),
+            *(tables.numbers[payoff.name] for payoff in structure.utilities(objective)),
+        )
         for objective in structure.objectives
         if objective.name not in structure.ids and objective.name in parts(term)
     }
@@ -103,20 +116,54 @@ def given_by(tables: Tables, conditions: Sequence[str]) -> Given:
     events = []
     for condition in conditions:
         intervention = _DO.fullmatch(condition)
+        if intervention and not intervention[1].strip():
+            raise ProblemError("do() sets nothing. Write a variable and a state in it, as in do(a=yes).")
         for term in terms(intervention[1]) if intervention else (condition,):
-            if state := as_state(structure, term):
-                is_set = intervention or isinstance(structure.variables[state.variable], Decision)
-                if (forced if is_set else observed).setdefault(
-                    structure.ids[state.variable], state.state
-                ) != state.state:
-                    raise Contradiction(f"the query gives {state.variable} two different states. Keep one.")
-            elif intervention:
-                name = named(structure, term.partition("=")[0])
-                known = f"one of {listed(structure.states[name], 'or')}" if name in structure.states else "it has none"
-                raise ProblemError(f"cannot set {term!r:.200}. do() takes a variable and a state: {known}.")
+            if states := _states_in(structure, term, is_set=bool(intervention)):
+                for name, state in states.items():
+                    fixed = forced if intervention or name in structure.knows else observed
+                    if fixed.setdefault(structure.ids[name], state) != state:
+                        raise Contradiction(f"the query gives {name} two different states. Keep one.")
             else:
                 events.append(event(tables, term))
-    return Given(observed, forced, tuple(events))
+    given = Given(observed, forced, tuple(events))
+    limited = [variable for variable in forced if variable in tables.allowed]
+    return (
+        replace(given, notes=tuple(note for at in limited for note in _where_open(tables, given, at)))
+        if limited
+        else given
+    )
+
+
+def _states_in(structure: Structure, term: str, *, is_set: bool) -> dict[str, int] | None:
+    """The states that a term fixes, as in `a=yes` or `a=yes and b=no`, if that is all it does."""
+    if is_set and (name := named(structure, term.partition("=")[0])) not in structure.states:
+        raise ProblemError(f"cannot set {name}, as do() takes a variable with states. Change its value in the model.")
+    states = as_assignment(bound_term(structure, term)) if "=" in term or not is_set else None
+    if is_set and not states:
+        raise ProblemError(f"cannot set {term!r:.200}. Give {name} one of {listed(structure.states[name], 'or')}.")
+    return states
+
+
+def _where_open(tables: Tables, given: Given, variable: int) -> tuple[str, ...]:
+    """A state is set only where its `only_if` allows it. Say so if that is not everywhere, and refuse if nowhere."""
+    if set(tables.allowed[variable].scope) <= {variable, BATCH} and tables.allowed[variable].table.all():
+        return ()
+    chances, options = after_forcing(tables, given.forced)
+    possible, evidence = {**chances, **options}, given.evidence(tables)
+    needed = ancestors(possible, [variable, *(seen for factor in evidence for seen in factor.scope)]) - {BATCH}
+    name, state = tables.structure.names[variable], given.forced[variable]
+    is_set = indicator(variable, tables.size(name), state)
+    holds, fails = (
+        conditioned([*(possible[at] for at in needed), *evidence, case])[1]
+        for case in (is_set, Factor(is_set.scope, 1 - is_set.table))
+    )
+    words, state_name = tables.structure.variables[name].words, quoted(tables.structure.states[name][state])
+    tables.forbid(
+        per_batch(fails & ~holds),
+        lambda _: Contradiction(f"{name} cannot be {state_name} here, as its 'only_if' rules that out. Remove one."),
+    )
+    return (f"{capitalised(words)} is set to {state_name} only in the cases that allow it.",) * bool(fails.any())
 
 
 def only(allowed: Factor, variable: int, state: int) -> Factor:

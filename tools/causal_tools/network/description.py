@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from causal_tools.language.binding import Vocabulary, bind
+from causal_tools.language.binding import Vocabulary, as_assignment, bind
 from causal_tools.language.phrasing import in_words
 from causal_tools.network.conditions import given_in_words
 from causal_tools.network.setting import overall_objective
@@ -21,11 +21,13 @@ from causal_tools.network.spec import (
 from causal_tools.network.structure import Structure
 from causal_tools.network.tabulation import structure
 from causal_tools.problem import Problem
-from causal_tools.spec.findings import Arrow, Facts, Graph, Node
-from causal_tools.wording import capitalised, input_value, listed, percent, quoted
+from causal_tools.spec.findings import Arrow, Facts, Finding, Graph, Node
+from causal_tools.spec.inputs import PROBABILITY
+from causal_tools.wording import amount, capitalised, input_value, listed, number, percent, quoted
 
 _MAX_VARIABLES = 30
-_MAX_ROWS = 8
+_MAX_ROWS = 24
+_MAX_CLAUSES = 8
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,8 @@ class _Speaker:
 def _speaker(problem: Problem) -> _Speaker:
     values = {given.name: f"[{given.words}]" if given.is_missing else input_value(given) for given in problem.inputs}
     spans = {given.name: f"({values[given.name]})" for given in problem.inputs if given.distribution}
-    return _Speaker(structure(problem), {**values, **spans})
+    negatives = {name: f"({text})" for name, text in values.items() if text.startswith("-")}
+    return _Speaker(structure(problem), {**values, **negatives, **spans})
 
 
 def describe(problem: Problem) -> tuple[str, ...]:
@@ -69,13 +72,15 @@ def describe(problem: Problem) -> tuple[str, ...]:
         sentences.append(f"There are {len(variables) - _MAX_VARIABLES} more variables.")
     if any(isinstance(variable, Utility) for variable in variables):
         sentences.append(_preferences(say))
+    if problem.model.risk:
+        sentences.append(_attitude(say))
     return tuple(sentences)
 
 
 def _sentence(say: _Speaker, variable: Chance | Decision | Quantity | Utility) -> str:
     if isinstance(variable, Quantity | Utility):
         cases = [(case.when, say(case.value)) for case in variable.cases]
-        return f"{variable.words} is {_guarded(say, cases)}."
+        return f"{variable.words}{_guarded(say, cases)}."
     when = f"if {say(variable.only_if)}, " if variable.only_if else ""
     if isinstance(variable, Decision):
         sees = [say.name(name) for name in variable.sees]
@@ -88,14 +93,21 @@ def _sentence(say: _Speaker, variable: Chance | Decision | Quantity | Utility) -
         for row in variable.table[: _MAX_ROWS + 1]
     ]
     carrying = [say.state(state) for state in variable.states if state.value and state.value != state.name]
-    return f"{when}{variable.words} is {_guarded(say, rows)}." + (f" In sums, {listed(carrying)}." if carrying else "")
+    return f"{when}{variable.words}{_guarded(say, rows)}." + (f" In sums, {listed(carrying)}." if carrying else "")
 
 
 def _guarded(say: _Speaker, rows: Sequence[tuple[str | None, str]]) -> str:
+    """Ready to follow the variable's name."""
     if len(rows) > _MAX_ROWS:
-        return "given by a table of many rows"
-    return "; ".join(
-        f"{words} if {say(when)}" if when else words + " otherwise" * (len(rows) > 1) for when, words in rows
+        return f" is given by a table of over {_MAX_ROWS} rows"
+    if len(rows) == 1 and rows[0][0] is None:
+        return f" is {rows[0][1]}"
+    # Rows that fix the same variables exclude each other. Any others apply only if those before them do not.
+    fixed = [as_assignment(say.model.formulas[when]) for when, _ in rows if when]
+    overlap = not all(states and states.keys() == (fixed[0] or {}).keys() for states in fixed)
+    return ": " + "; ".join(
+        f"{'else ' * (overlap and at > 0)}if {say(when)}, {words}" if when else f"otherwise {words}"
+        for at, (when, words) in enumerate(rows)
     )
 
 
@@ -103,7 +115,9 @@ def _preferences(say: _Speaker) -> str:
     aims = []
     for objective in say.model.objectives:
         parts = [payoff.words for payoff in say.model.utilities(objective)]
-        aim = f"{objective.goal} {objective.name}" + (f" in {objective.unit}" if objective.unit else "")
+        aim = f"{objective.goal} {objective.name}" + (
+            f" in {objective.unit}" if objective.unit not in (None, PROBABILITY) else ""
+        )
         aim += f" (the sum of {listed(parts)})" if len(parts) > 1 else ""
         aims.append(aim + (f" with weight {say(objective.weight)}" if objective.weight else ""))
     return f"The aim is to {listed(aims)}."
@@ -117,17 +131,29 @@ def worth_in_words(problem: Problem) -> str:
     return f"expected {name.removeprefix('expected ')}" if risk is None else f"certainty-equivalent {name}"
 
 
-def _risk(say: _Speaker) -> str:
+def _attitude(say: _Speaker) -> str:
     match say.model.network.risk:
         case UtilityFunction(formula=formula):
-            attitude = f"Utility {say(formula)} of the total x"
+            attitude = f"A total of x has the utility {say(formula)}"
         case ExponentialUtility(tolerance=tolerance):
-            attitude = f"Exponential utility with a risk tolerance of {say(tolerance)}"
+            attitude = f"Utility is exponential, with a risk tolerance of {say(tolerance)}"
         case WorstTail(tail=tail):
             attitude = f"Plans are judged by the average of their worst {say(tail)} of outcomes (CVaR)"
         case None:
             attitude = "Risk neutral"
-    return f"{attitude}. No safety constraint was set."
+    return f"{attitude}."
+
+
+def with_error(finding: Finding) -> str:
+    """The value, and its sampling error if it has any."""
+    value, error = finding.value or 0.0, finding.guarantee.error or 0.0
+    margin = f" (± {amount(float(f'{error:.2g}'), finding.unit)})" if error > 1e-9 * abs(value) else ""
+    return amount(value, finding.unit) + margin
+
+
+def difference(gap: float, unit: str | None) -> str:
+    """75% is 20 points above 55%, and not 20% more."""
+    return f"{number(100 * gap, 3)} percentage points" if unit in (PROBABILITY, "%") else amount(gap, unit)
 
 
 def model_facts(problem: Problem, given: Sequence[str]) -> Facts:
@@ -137,8 +163,8 @@ def model_facts(problem: Problem, given: Sequence[str]) -> Facts:
         for name, variable in model.variables.items()
         if model.parents[name] and not isinstance(variable, Decision)
     ]
-    more = f"; and {len(links) - _MAX_ROWS} more" if len(links) > _MAX_ROWS else ""
-    arrows = f"{capitalised('; '.join(links[:_MAX_ROWS]))}{more}. " if links else ""
+    more = f"; and {len(links) - _MAX_CLAUSES} more" if len(links) > _MAX_CLAUSES else ""
+    arrows = f"{capitalised('; '.join(links[:_MAX_CLAUSES]))}{more}. " if links else ""
     return Facts(
         causal_model=f"{arrows}Variables are otherwise taken as independent, with no hidden common cause.",
         scope=f"Holds for the model's states and numbers as they stand{given_in_words(model, given)}.",
@@ -148,7 +174,7 @@ def model_facts(problem: Problem, given: Sequence[str]) -> Facts:
 def decision_facts(problem: Problem, given: Sequence[str]) -> Facts:
     say, facts = _speaker(problem), model_facts(problem, given)
     model = say.model
-    choices = [capitalised(_sentence(say, model.variables[name])) for name in list(model.knows)[:_MAX_ROWS]]
+    choices = [capitalised(_sentence(say, model.variables[name])) for name in list(model.knows)[:_MAX_CLAUSES]]
     if len(model.knows) > 1:
         order = listed(model.variables[name].words for name in model.knows)
         forgetful = any(getattr(model.variables[name], "forgets", False) for name in model.knows)
@@ -163,7 +189,7 @@ def decision_facts(problem: Problem, given: Sequence[str]) -> Facts:
         update={
             "choices": " ".join(choices) or None,
             "preferences": f"{_preferences(say)} No discounting or horizon is added to the amounts.",
-            "risk": _risk(say),
+            "risk": f"{_attitude(say)} No safety constraint was set.",
             "scope": f"{facts.scope} Options that are not listed were not considered.{reach}",
         }
     )

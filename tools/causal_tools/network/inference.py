@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from causal_tools.errors import ProblemError, TooLarge
+from causal_tools.errors import Contradiction, ProblemError, TooLarge
 from causal_tools.factors.algebra import BATCH, Factor, by_batch, indicator, per_batch, restrict
+from causal_tools.factors.conditioning import NEAR_UNDERFLOW, conditioned
 from causal_tools.factors.elimination import ancestors, connected, marginal
 from causal_tools.factors.sampling import looked_up, sample_worlds
 from causal_tools.language.distributions import Array
@@ -19,7 +20,6 @@ from causal_tools.wording import listed
 
 WORLDS = 100_000
 _FEWEST_EFFECTIVE_WORLDS = 200
-_NEAR_UNDERFLOW = 1e-250
 
 # What to average: the indicator of each state of a variable, or each of several products of factors.
 Target = int | Sequence[Sequence[Factor]]
@@ -29,7 +29,8 @@ Target = int | Sequence[Sequence[Factor]]
 class Averages:
     values: Array  # A row for each state or product, and a column for each member of the batch.
     notes: tuple[str, ...] = ()
-    margins: Array | None = None  # Only from likelihood weighting.
+    margins: Array | None = None  # Only from likelihood weighting, as is the count of worlds.
+    worlds: int | None = None
 
 
 def averages(tables: Tables, target: Target, conditions: Sequence[str]) -> Averages:
@@ -53,7 +54,7 @@ def _bearing_on(tables: Tables, given: Given, asked: Sequence[int]) -> tuple[dic
     chances, undecided = after_forcing(tables, given.forced)
     roots = [*asked, *given.observed, *(variable for event in given.events for variable in event.scope)]
     needed = ancestors(chances, roots)
-    notes: tuple[str, ...] = ()
+    notes = given.notes
     if names := [structure.names[decision] for decision in undecided if decision in needed]:
         if not any(map(structure.utilities, structure.objectives)):
             raise ProblemError(f"the answer depends on the decision {names[0]}. Fix it, as in | {names[0]}=OPTION.")
@@ -63,7 +64,8 @@ def _bearing_on(tables: Tables, given: Given, asked: Sequence[int]) -> tuple[dic
         ).best_plan()
         chances = {**plan.diagram.chances, **policies(plan)}
         needed = ancestors(chances, roots)
-        notes = (f"For {listed(names)}, the best plan is followed. Where options tie, the first is taken.",)
+        words = listed(structure.variables[name].words for name in names)
+        notes += (f"For {words}, the best plan is followed. Where options tie, the first is taken.",)
     return {variable: chances[variable] for variable in sorted(needed) if variable != BATCH}, notes
 
 
@@ -77,11 +79,13 @@ def _exact(
         factors.append(indicator(variable, tables.size(tables.structure.names[variable]), given.observed[variable]))
     linked, apart = connected(factors, asked) if sliced else (factors, [])
     weighted, mass = _sums(linked, target)
-    if mass.min() < _NEAR_UNDERFLOW:  # Hundreds of observations, or impossible ones.
-        weighted, mass = _sums(_widened(linked), target)
+    if mass.min() < NEAR_UNDERFLOW:  # Hundreds of observations, or impossible ones.
+        posterior, is_possible = conditioned(linked)
+        weighted, mass = _sums(list(posterior.values()), target)
+        mass = mass * is_possible
     # The rest cancels out of the answer, unless it rules the evidence out.
-    if not all(factor.table.all() for factor in apart):
-        mass = mass * (by_batch(marginal([Factor(scope, np.sign(table)) for scope, table in apart]))[0] > 0)
+    if not all(factor.table.all() for factor in apart) and not marginal(apart).table.all():
+        mass = mass * conditioned(apart)[1]
     return weighted, mass
 
 
@@ -93,12 +97,11 @@ def _sums(factors: Sequence[Factor], target: Target) -> tuple[Array, Array]:
     return np.array(np.broadcast_arrays(*sums)), by_batch(marginal(factors))[0]
 
 
-def _widened(factors: Sequence[Factor]) -> list[Factor]:
-    return [Factor(scope, table.astype(np.longdouble)) for scope, table in factors]
-
-
 def _is_possible(tables: Tables, conditions: Sequence[str]) -> bool:
-    given = given_by(tables, conditions)
+    try:
+        given = given_by(tables, conditions)
+    except Contradiction:
+        return False
     return bool(_exact(tables, _bearing_on(tables, given, ())[0], given, [()], ())[1].all())
 
 
@@ -123,4 +126,4 @@ def _likelihood_weighted(
     margins = 1.96 * np.sqrt((outcomes - means[:, np.newaxis]) ** 2 @ weights**2)
     note = f"The model is too large to solve exactly, so {count:,} weighted cases were sampled."
     # An event that never came up could still have this much chance.
-    return Averages(means[:, np.newaxis], (*notes, note), np.where(margins > 0, margins, 3 / effective))
+    return Averages(means[:, np.newaxis], (*notes, note), np.where(margins > 0, margins, 3 / effective), count)

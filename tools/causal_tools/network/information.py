@@ -2,16 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
+from math import prod
 
 import numpy as np
 
-from causal_tools.errors import ProblemError
+from causal_tools.errors import ProblemError, TooLarge
+from causal_tools.factors.elimination import ancestors
 from causal_tools.language.arguments import one_subject_and_given, subject_and_given
 from causal_tools.language.distributions import Array, Draws
 from causal_tools.language.formula import state_is
 from causal_tools.network.conditions import given_by, given_in_words, named
-from causal_tools.network.description import decision_facts, worth_in_words
+from causal_tools.network.description import decision_facts, with_error, worth_in_words
 from causal_tools.network.options import require_a_decision
+from causal_tools.network.purchases import buyers, conditions_on, tests_of
 from causal_tools.network.risk import Plan, bisect
 from causal_tools.network.setting import (
     Knowledge,
@@ -22,7 +26,7 @@ from causal_tools.network.setting import (
     setting_of,
     sign_of,
 )
-from causal_tools.network.spec import NOT_APPLICABLE, Chance, Decision, Utility
+from causal_tools.network.spec import NOT_APPLICABLE, Chance
 from causal_tools.network.structure import Structure
 from causal_tools.network.tables import Tables
 from causal_tools.network.tabulation import sampling_error, structure, tables_for, tabulate
@@ -31,6 +35,8 @@ from causal_tools.spec.base import Spec
 from causal_tools.spec.findings import Column, Figure, Finding, Table
 from causal_tools.tool import Batch, Frame, Response, Tool
 from causal_tools.wording import amount, capitalised, listed, quoted
+
+_MOST_PURCHASES = 256
 
 
 class Information(Spec):
@@ -61,8 +67,8 @@ def _price(better: Setting, with_it: Plan, without: Plan) -> Array:
     """The fee at which one would as soon do without."""
     lead = with_it.worth - without.worth
     if utility_after := better.attitude.utility_after:
-        span = with_it.worth_of(np.array([np.inf])) - with_it.worth_of(np.array([-np.inf]))
-        fee = bisect(lambda fee: utility_after(with_it.diagram, fee) > without.solution.value, 0 * span, span)
+        most = with_it.worth_of(np.array([np.inf])) - without.worth  # Past this, even the best outcome is no gain.
+        fee = bisect(lambda fee: utility_after(with_it.diagram, fee) > without.solution.value, 0 * most, most)
         lead = np.where(lead > better.noise, fee, 0)
     return np.where(lead > better.noise, lead, 0.0)
 
@@ -77,31 +83,47 @@ def gain_from_knowing(tables: Tables, question: Information) -> Gain:
     model = tables.structure
     require_a_decision(model)
     names = frozenset(named(model, text) for text in question.variables)
-    for name in names:
-        if isinstance(model.variables.get(name), Decision) or not (name in model.variables or name in tables.varied):
-            raise ProblemError(f"{name} is not uncertain. Ask about a chance variable, or an input with a range.")
     forced = given_by(tables, question.given).forced
     decisions = [decision for decision in model.knows if model.ids[decision] not in forced]
+    for decision in decisions:
+        for name in sorted(names & conditions_on(model, decision)):
+            raise ProblemError(
+                f"{name} settles which options of {decision} are open, so it is always known. Ask about another."
+            )
     seen = frozenset(name for name in names if any(name in model.knows[decision] for decision in decisions))
-    tests = _tests_of(model, names - seen, decisions)
-    informed = setting_of(tables, question.given, _informed(model, names - seen, decisions))
+    tests = tests_of(model, names - seen, decisions) - names
+    knowing = _informed(model, names - seen, decisions)
+    informed = setting_of(tables, question.given, {d: known - tests for d, known in knowing.items()})
     blind = setting_of(tables, question.given, {d: known - names - tests for d, known in model.knows.items()})
-
-    # A result that some option buys is valued with that option taken, so its price cancels out.
-    gates = [decision for decision in decisions if decision in model.ancestors(seen)]
-    pairs = (
-        [(informed.best_plan(), blind.best_plan())]
-        if not gates
-        else [
-            (informed.best_plan_with(model.ids[gates[-1]], at), blind.best_plan_with(model.ids[gates[-1]], at))
-            for at in range(tables.size(gates[-1]))
-        ]
-    )
-    caveats = ("That leaves aside what the model already charges for it.",) if gates else ()
-    gain = _greatest([Gain(_price(informed, *pair), informed, *pair, caveats) for pair in pairs])
+    gain = _greatest([_gain_with(informed, blind, taken) for taken in _purchases(model, seen, decisions)])
     if not tests:
         return gain
-    return replace(gain, beyond_tests=_price(informed, gain.better, setting_of(tables, question.given).best_plan()))
+    with_tests = setting_of(tables, question.given, knowing)
+    beyond = _price(with_tests, with_tests.best_plan(), setting_of(tables, question.given).best_plan())
+    return replace(gain, beyond_tests=beyond)
+
+
+def _purchases(model: Structure, results: frozenset[str], decisions: Sequence[str]) -> list[dict[str, int]]:
+    """Each way to take the decisions that buy these results; one empty way if they come free."""
+    gates = [decision for decision in decisions if any(decision in buyers(model, result) for result in results)]
+    options = [range(len(model.states[gate])) for gate in gates]
+    if prod(map(len, options)) > _MOST_PURCHASES:
+        raise TooLarge(f"there are over {_MOST_PURCHASES} ways to buy those results. Ask about fewer at a time.")
+    return [dict(zip(gates, picks, strict=True)) for picks in product(*options)]
+
+
+def _gain_with(informed: Setting, blind: Setting, taken: dict[str, int]) -> Gain:
+    """A result that an option buys is valued with that option taken on both sides, so its price cancels out."""
+    model = informed.tables.structure
+    with_it, without = (
+        side.best_plan_with({model.ids[d]: at for d, at in taken.items()}) for side in (informed, blind)
+    )
+    value = _price(informed, with_it, without)
+    options = listed(
+        f"{quoted(model.states[d][at])} for {model.variables[d].words.rstrip('?')}" for d, at in taken.items()
+    )
+    caveat = "That leaves aside what the model charges for it" + f", and supposes {options}" * bool(value[0] > 0)
+    return Gain(value, informed, with_it, without, (f"{caveat}.",) * bool(taken))
 
 
 def _informed(model: Structure, names: frozenset[str], decisions: Sequence[str]) -> Knowledge:
@@ -122,20 +144,6 @@ def _informed(model: Structure, names: frozenset[str], decisions: Sequence[str])
     return knows
 
 
-def _tests_of(model: Structure, names: frozenset[str], decisions: Sequence[str]) -> frozenset[str]:
-    """Results that an option buys, which depend on these variables and do nothing but inform."""
-    matters = {name for name, variable in model.variables.items() if isinstance(variable, Utility)}
-    for name, variable in reversed(list(model.variables.items())):
-        if isinstance(variable, Decision):
-            matters |= model.parents[name] - set(variable.sees)
-        elif name in matters:
-            matters |= model.parents[name]
-    observed = {name for decision in decisions for name in model.knows[decision]} - matters - model.knows.keys()
-    return frozenset(
-        name for name in observed if (causes := model.ancestors([name])) & names and not causes.isdisjoint(decisions)
-    )
-
-
 def _gain_from_setting(tables: Tables, question: Control) -> Gain:
     model = tables.structure
     name = named(model, question.variable)
@@ -143,6 +151,9 @@ def _gain_from_setting(tables: Tables, question: Control) -> Gain:
         raise ProblemError(f"{name} is not a chance variable with states, so there is nothing to take control of.")
     if not any(map(model.utilities, model.objectives)):
         raise ProblemError("the model has no utility, so no state is better than another. Add the payoffs.")
+    for factor in given_by(tables, question.given).evidence(tables):
+        if model.ids[name] in ancestors(tables.chances, factor.scope):
+            raise ProblemError(f"what is given shows how {name} turned out, so it is too late to set it. Give less.")
     baseline, gains = setting_of(tables, question.given).best_plan(), []
     for state in model.states[name]:
         if state != NOT_APPLICABLE:
@@ -172,13 +183,27 @@ def _deed(model: Structure, question: Information | Control) -> str:
     return deed + given_in_words(model, question.given) + "," * bool(question.given)
 
 
+def _require_uncertain(problem: Problem, question: Information | Control) -> None:
+    model = structure(problem)
+    unknowns = {
+        given.name for given in problem.inputs if given.distribution
+    } | model.variables.keys() - model.knows.keys()
+    for text in question.variables if isinstance(question, Information) else ():
+        if (name := named(model, text)) not in unknowns:
+            raise ProblemError(
+                f"{name} has no chances or range to learn about. Ask about a chance variable, or give an input a range."
+            )
+
+
 def _frame(problem: Problem, question: Information | Control) -> Frame:
+    _require_uncertain(problem, question)
     model = structure(problem)
     subject = f"worth of {_deed(model, question).rstrip(',')}"
     return Frame(subject, overall_objective(model).unit, decision_facts(problem, question.given))
 
 
 def _run(problem: Problem, question: Information | Control, draws: Draws, explain: bool) -> Finding:
+    _require_uncertain(problem, question)
     tables = tables_for(problem, draws)
     try:
         gain = _gain(tables, question)
@@ -216,7 +241,7 @@ def _explained(
     model = structure(problem)
     deed, unit, sign = capitalised(_deed(model, question)), finding.unit, sign_of(overall_objective(model))
     worth = (
-        f"{deed} is worth up to {amount(finding.value, unit)}."
+        f"{deed} is worth up to {with_error(finding)}."
         if finding.value
         else (f"{deed} is worth {amount(0, unit)}: it could not lead to a better plan.")
     )

@@ -105,10 +105,17 @@ def _with_unknown_weights(
     base = next((objective for objective in objectives if objective.weight == "1"), None)
 
     def weight(objective: Objective) -> str:
-        label = f"worth of one {objective.unit or 'unit'} of {objective.name}" + (f", in {base.name}" if base else "")
+        yardstick = f"worth in {base.name}" if base and not base.unit else "worth"
+        label = f"{yardstick} of one {_singular(objective.unit)} of {objective.name}"
         return objective.weight or missing(label, base.unit if base else None)
 
     return tuple(objective.model_copy(update={"weight": weight(objective)}) for objective in objectives)
+
+
+def _singular(unit: str | None) -> str:
+    if unit in (None, PROBABILITY):
+        return "unit"
+    return re.sub(r"(?<=\w[^su\W])s\b", "", re.sub(r"ies\b", "y", f"{unit}".replace("lives", "life")), count=1)
 
 
 def _check(problem: Problem, batch: Batch) -> bool:
@@ -203,6 +210,15 @@ def _names(problem: Problem) -> set[str]:
     return _names_of(list(network.variables)) | {o.name for o in network.objectives} | set(filter(None, units))
 
 
+def _glossary(problem: Problem) -> str:
+    states = structure(problem).states
+    return "\n".join(
+        f"{variable.name} ({variable.kind}{f', {variable.label}' if variable.label else ''}): "
+        + (", ".join(states.get(variable.name, ())) or "a number")
+        for variable in problem.model.variables
+    )
+
+
 NETWORK = Kind(
     complete=_complete,
     check=_check,
@@ -211,5 +227,6 @@ NETWORK = Kind(
     inputs_used=_inputs_used,
     event_words=lambda problem: _names_of([v for v in problem.model.variables if isinstance(v, Chance)]),
     describe=describe,
+    glossary=_glossary,
     draw=draw,
 )

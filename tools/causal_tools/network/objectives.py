@@ -65,7 +65,7 @@ def _reweighted(problem: Problem, weights: Sequence[str]) -> Problem:
 
 
 def _totals(setting: Setting, decision: int, option: int) -> Array:
-    tables, plan = setting.tables, setting.best_plan_with(decision, option)
+    tables, plan = setting.tables, setting.best_plan_with({decision: option})
     return np.array(
         [
             expected_total(plan, [tables.numbers[payoff.name] for payoff in tables.structure.utilities(objective)])

@@ -59,7 +59,7 @@ def options_of(setting: Setting) -> Options:
         is_open = _chance_of(setting, restrict(first.open, {first.variable: at}))
         is_limited = ((is_open > 0) & (is_open < _chance_of_arising(setting, first) * (1 - 1e-12))).any()
         label = f"{name} where it is open" if is_limited else name
-        worths[label] = np.where(is_open > 0, setting.best_plan_with(first.variable, at).worth, -np.inf)
+        worths[label] = np.where(is_open > 0, setting.best_plan_with({first.variable: at}).worth, -np.inf)
         positions[label] = at
         limited |= {label} if is_limited else set()
     best = np.max(np.broadcast_arrays(plan.worth, *worths.values()), axis=0)
@@ -70,7 +70,7 @@ def _chance_of(setting: Setting, event: Factor) -> Array:
     """Up to a constant. Earlier decisions never arise, so their open options are as good as tables."""
     earlier = {stage.variable: stage.open for stage in setting.diagram.stages}
     diagram = replace(setting.diagram, chances={**setting.diagram.chances, **earlier}, stages=(), utilities=())
-    return by_batch(marginal([*diagram.probabilities(*event.scope), event])).sum(axis=0)
+    return np.asarray(by_batch(marginal([*diagram.probabilities(*event.scope), event])).sum(axis=0))
 
 
 def _chance_of_arising(setting: Setting, stage: Stage) -> Array:
@@ -98,7 +98,7 @@ def regrets_of(setting: Setting, options: Options) -> dict[str, Array]:
     needs_a_rule = setting.tables.valid & ~np.any([regret == 0 for regret in plain.values()], axis=0)
     rules: dict[str, Array] = {}
     if needs_a_rule.any():
-        choices = reached_choices(options.plan, options.decision)
+        choices = reached_choices(setting, options.plan, options.decision)
         cases = by_batch(choices)
         labels: dict[bytes, str] = {}
         for member in np.flatnonzero(needs_a_rule).tolist():
@@ -106,7 +106,8 @@ def regrets_of(setting: Setting, options: Options) -> dict[str, Array]:
             if (key := cases[:, column].tobytes()) not in labels:
                 labels[key] = _rule_label(setting, options.decision, choices, column)
             rules.setdefault(labels[key], np.full(members, np.nan))[member] = 0
-    return {**plain, **rules, **regrets}
+    # A search may find a plan that takes one option throughout, and miss it when held to that option.
+    return {**plain, **rules} | {label: np.fmin(regret, rules.get(label, np.nan)) for label, regret in regrets.items()}
 
 
 def _rule_label(setting: Setting, decision: int, choices: Factor, member: int) -> str:

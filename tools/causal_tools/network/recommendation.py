@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from causal_tools.factors.algebra import THRESHOLD
-from causal_tools.network.description import decision_facts, worth_in_words
+from causal_tools.network.description import decision_facts, difference, with_error, worth_in_words
 from causal_tools.network.objectives import objectives_table
 from causal_tools.network.options import Options
 from causal_tools.network.outcomes import Spread, expected_total, spread_of
@@ -16,7 +16,7 @@ from causal_tools.network.structure import Structure
 from causal_tools.problem import Problem
 from causal_tools.spec.findings import Column, Figure, Finding, OutcomeChart, Outcomes, Table
 from causal_tools.spec.inputs import PROBABILITY
-from causal_tools.wording import amount, capitalised, listed, quoted
+from causal_tools.wording import capitalised, listed, quoted
 
 MAX_OPTIONS_SHOWN = 10
 _MAX_RULES_SHOWN = 200
@@ -37,7 +37,7 @@ def explained(finding: Finding, problem: Problem, setting: Setting, options: Opt
     objective = overall_objective(setting.tables.structure)
     candidates = _candidates(setting, options, finding.choice or "")
     rules = {
-        stage.variable: rules_of(setting, stage.variable, reached_choices(candidates[0].plan, stage.variable))
+        stage.variable: rules_of(setting, stage.variable, reached_choices(setting, candidates[0].plan, stage.variable))
         for stage in candidates[0].plan.diagram.stages
         if stage.variable != THRESHOLD
     }
@@ -75,8 +75,11 @@ def _candidates(setting: Setting, options: Options, choice: str) -> list[_Candid
     rivals = sorted(worths.keys() - {choice}, key=lambda label: (-worths[label], options.positions[label]))
     candidates = []
     for label in [choice, *rivals[: MAX_OPTIONS_SHOWN - 1]]:
-        plan = setting.best_plan_with(options.decision, options.positions[label]) if label in worths else options.plan
-        worth, payoffs = worths.get(label, float(options.best[0])), setting.diagram.utilities
+        plan, worth = options.plan, float(options.best[0]) if label == choice else worths[label]
+        if label in worths:
+            held = setting.best_plan_with({options.decision: options.positions[label]})
+            plan = held if label != choice or held.worth[0] >= plan.worth[0] - setting.noise[0] else plan
+        payoffs = setting.diagram.utilities
         mean = worth if setting.tables.structure.network.risk is None else expected_total(plan, payoffs)
         shown = label if choice in worths else "the best rule" if label == choice else f"always {label}"
         candidates.append(_Candidate(shown, plan, worth, mean, spread_of(plan, payoffs, setting.tables.draws.seed)))
@@ -107,9 +110,10 @@ def _what_to_do(structure: Structure, finding: Finding, options: Options, rules:
     ]
     if len(later) > _MAX_DECISIONS_IN_HEADLINE:
         later = ["follow the plan in the full advice"]
-    return " Then ".join(
-        f"{step}." for step in [capitalised(_action(structure, options.decision, first or "")), *later]
-    )
+    if later and finding.ties and finding.choice in options.worths:  # The later rules follow from this option alone.
+        later[0] = f"after {quoted(finding.choice or '')}, {later[0]}"
+    steps = [capitalised(_action(structure, options.decision, first or "")), *later]
+    return " Then ".join(f"{step}." for step in steps)
 
 
 def _makes_no_difference(structure: Structure, decision: int, rules: list[Rule] | None) -> bool:
@@ -118,13 +122,11 @@ def _makes_no_difference(structure: Structure, decision: int, rules: list[Rule] 
 
 
 def _what_it_is_worth(subject: str, objective: Objective, finding: Finding, candidates: list[_Candidate]) -> str:
-    worth = f"{capitalised(subject)} {amount(finding.value or 0.0, objective.unit)}"
-    if finding.guarantee.error:
-        worth += f" (± {amount(finding.guarantee.error, objective.unit)})"
+    worth = f"{capitalised(subject)} {with_error(finding)}"
     rival = next((rival for rival in candidates[1:] if rival.label.removeprefix("always ") not in finding.ties), None)
     if rival is None:
         return f"{worth}."
-    lead = amount(candidates[0].worth - rival.worth, objective.unit)
+    lead = difference(candidates[0].worth - rival.worth, objective.unit)
     return f"{worth}, which is {lead} {'more' if sign_of(objective) > 0 else 'less'} than {quoted(rival.label)}."
 
 
@@ -186,7 +188,7 @@ def _comparison(subject: str, objective: Objective, candidates: list[_Candidate]
     if not rivals:
         return "There is no other open option."
     costs = listed(
-        f"{quoted(rival.label)} by {amount(max(best.worth - rival.worth, 0), objective.unit)}" for rival in rivals
+        f"{quoted(rival.label)} by {difference(max(best.worth - rival.worth, 0), objective.unit)}" for rival in rivals
     )
-    rest = " The other options are worse still." * (option_count > len(candidates))
+    rest = " The other options are no better." * (option_count > len(candidates))
     return f"In {subject}, the alternatives fall short: {costs}.{rest}"

@@ -17,7 +17,7 @@ from causal_tools.factors.algebra import (
     constant,
     per_batch,
 )
-from causal_tools.factors.diagram import Diagram, Solution, Stage
+from causal_tools.factors.diagram import Diagram, Solution, Stage, best_options
 from causal_tools.factors.elimination import marginal
 from causal_tools.factors.limited_memory import solve_diagram
 from causal_tools.language.binding import Vocabulary, bind, names_in
@@ -107,16 +107,18 @@ def _exponential(tables: Tables, formula: str, total: Factor) -> Attitude:
         lambda _: ProblemError("risk: the payoffs span over 1,400 risk tolerances. Check the tolerance's unit."),
     )
     middle = (low + high) / 2
-    utility = combine(
-        lambda x, centre, scale: -np.exp(np.clip((centre - x) / scale, -700, 700)),
+    is_gentle = high - low < tolerance  # Then exp() is so near 1 that the digits are in exp() - 1.
+    exponent = combine(
+        lambda x, centre, scale: np.clip((centre - x) / scale, -700, 700),
         total,
         per_batch(middle),
         per_batch(tolerance),
     )
+    utility = combine(lambda z, mild: np.where(mild, -np.expm1(z), -np.exp(z)), exponent, per_batch(is_gentle))
 
     def worth_of(expected: Array) -> Array:
-        with np.errstate(divide="ignore"):
-            return np.asarray(middle - tolerance * np.log(-expected))
+        with np.errstate(divide="ignore", invalid="ignore"):
+            return np.asarray(middle - tolerance * np.where(is_gentle, np.log1p(-expected), np.log(-expected)))
 
     return Attitude(partial(_with_utility, utility, worth_of))
 
@@ -197,4 +199,15 @@ def _best_threshold(diagram: Diagram, total: Factor, tail: Factor, grid: Array) 
     utility = combine(lambda t, payoff, share: t - np.maximum(t - payoff, 0) / share, thresholds, total, tail)
     first = Stage(THRESHOLD, frozenset(), Factor((THRESHOLD,), np.ones(len(grid))))
     stages = (first, *(replace(stage, sees=stage.sees | {THRESHOLD}) for stage in diagram.stages))
-    return _with_utility(utility, np.asarray, replace(diagram, stages=stages))
+    plan = _with_utility(utility, np.asarray, replace(diagram, stages=stages))
+    return _best_on_average(plan, diagram.utilities) if plan.diagram.has_recall else plan
+
+
+def _best_on_average(plan: Plan, payoffs: tuple[Factor, ...]) -> Plan:
+    """A tail average is blind to what happens outside the tail. Among its best options, take the best on average."""
+    stages = [
+        replace(stage, open=best_options(plan.solution.merits[stage.variable], stage.variable))
+        for stage in plan.diagram.stages
+    ]
+    merits = solve_diagram(replace(plan.diagram, stages=tuple(stages), utilities=payoffs)).merits
+    return replace(plan, solution=replace(plan.solution, merits=merits))

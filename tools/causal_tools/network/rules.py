@@ -24,6 +24,7 @@ Case = tuple[frozenset[int], ...]  # For each variable that matters, the states 
 class Rule:
     options: tuple[str, ...]  # More than one if they tie.
     condition: str  # Empty for always.
+    is_in_doubt: bool = False  # The plan also reaches cases in which the decision does not arise.
 
     @property
     def action(self) -> str:
@@ -34,11 +35,13 @@ def policies(plan: Plan) -> dict[int, Factor]:
     return {decision: policy(merit, decision) for decision, merit in plan.solution.merits.items()}
 
 
-def reached_choices(plan: Plan, decision: int) -> Factor:
+def reached_choices(setting: Setting, plan: Plan, decision: int) -> Factor:
     """True where the plan reaches a case and the option is among the best there."""
     merit = plan.solution.merits[decision]
     reach = marginal([*plan.diagram.probabilities(), *policies(plan).values()], set(merit.scope) - {decision})
-    scope, chosen = combine(lambda best, mass: best & (mass > 0), best_options(merit, decision), reach)
+    is_in_payoffs = setting.tables.structure.network.risk is None and plan.diagram.has_recall
+    best = best_options(merit, decision, setting.noise.min() if is_in_payoffs else 0)
+    scope, chosen = combine(lambda is_best, mass: is_best & (mass > 0), best, reach)
     if THRESHOLD not in scope:
         return Factor(scope, chosen)
     others = tuple(variable for variable in scope if variable != THRESHOLD)
@@ -51,14 +54,14 @@ def rules_of(setting: Setting, decision: int, choices: Factor, member: int = 0) 
     options = structure.states[structure.names[decision]]
     scope, chosen = restrict(choices, {BATCH: member})
     chosen = np.moveaxis(chosen, scope.index(decision), -1)
-    if options[-1] == NOT_APPLICABLE:
-        chosen = chosen[..., :-1]
+    absent = (len(options) - 1,) if options[-1] == NOT_APPLICABLE else None
     cells = np.argwhere(chosen.any(axis=-1))
     if len(cells) > MAX_CASES:
         return None
     actions = {tuple(cell): tuple(np.flatnonzero(chosen[tuple(cell)]).tolist()) for cell in cells.tolist()}
     variables, actions = _without_needless([variable for variable in scope if variable != decision], actions)
     every_state = [frozenset(cell[at] for cell in actions) for at in range(len(variables))]
+    is_in_doubt = absent in actions.values()
     return [
         Rule(
             tuple(options[option] for option in action),
@@ -67,8 +70,9 @@ def rules_of(setting: Setting, decision: int, choices: Factor, member: int = 0) 
                 for variable, states, every in zip(variables, case, every_state, strict=True)
                 if states != every
             ),
+            is_in_doubt,
         )
-        for action in sorted(set(actions.values()))
+        for action in sorted(set(actions.values()) - {absent})
         for case in _merged(
             [tuple(frozenset([state]) for state in cell) for cell in actions if actions[cell] == action]
         )
@@ -110,6 +114,10 @@ def _state_in_words(setting: Setting, variable: int, states: frozenset[int]) -> 
 def rules_in_words(rules: list[Rule] | None) -> str:
     if rules is None or len(rules) > _MAX_RULES_IN_A_SENTENCE:
         return "it depends on what is seen"
+    if not rules:
+        return "no choice arises"
     actions = [(action, [rule.condition for rule in same]) for action, same in groupby(rules, lambda rule: rule.action)]
-    clauses = [f"{action} if {', or if '.join(conditions)}" for action, conditions in actions[:-1]]
-    return "; ".join([*clauses, f"{'otherwise ' * bool(clauses)}{actions[-1][0]}"])
+    clauses = [f"{action} if {', or if '.join(conditions)}" for action, conditions in actions]
+    if not rules[0].is_in_doubt:
+        clauses[-1] = f"{'otherwise ' * (len(clauses) > 1)}{actions[-1][0]}"
+    return "; ".join(clauses)

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from causal_tools.errors import ProblemError
-from causal_tools.factors.algebra import BATCH, SAMPLE, Factor, by_batch, combine, indicator, per_batch
+from causal_tools.factors.algebra import BATCH, SAMPLE, Factor, by_batch, combine, per_batch
+from causal_tools.factors.conditioning import NEAR_UNDERFLOW, conditioned
 from causal_tools.factors.diagram import Diagram, Stage
 from causal_tools.factors.elimination import ancestors, marginal
 from causal_tools.language.distributions import Array
@@ -18,7 +19,9 @@ from causal_tools.network.tables import Tables
 from causal_tools.spec.findings import Guarantee
 from causal_tools.wording import listed, number
 
-BANDS = 64  # A decision that sees a continuous quantity sees which of this many equally likely bands it is in.
+BANDS = 64  # A decision that sees a continuous quantity sees which of at most this many bands it is in.
+_MOST_JOINT_BANDS = 150  # With more, each would hold so few draws that a plan could fit their noise.
+_MOST_EXACT_VALUES = 1024
 
 Knowledge = Mapping[str, frozenset[str]]
 
@@ -44,14 +47,17 @@ class Setting:
     diagram: Diagram  # Its utilities are gains: more is better.
     attitude: Attitude
     readings: Mapping[int, Reading]
+    notes: tuple[str, ...] = ()
 
     def best_plan(self) -> Plan:
         return self.attitude.optimise(self.diagram)
 
-    def best_plan_with(self, decision: int, option: int) -> Plan:
-        """The best plan that takes this option wherever it is open."""
+    def best_plan_with(self, options: Mapping[int, int]) -> Plan:
+        """The best plan that takes each of these decisions' options wherever it is open."""
         stages = [
-            replace(stage, open=only(stage.open, decision, option)) if stage.variable == decision else stage
+            replace(stage, open=only(stage.open, stage.variable, options[stage.variable]))
+            if stage.variable in options
+            else stage
             for stage in self.diagram.stages
         ]
         return self.attitude.optimise(replace(self.diagram, stages=tuple(stages)))
@@ -64,7 +70,8 @@ class Setting:
     def noise(self) -> Array:
         """Worths closer than this differ only by floating-point error."""
         scale = sum((np.abs(by_batch(payoff)).max(axis=0) for payoff in self.diagram.utilities), np.zeros(1))
-        return np.multiply(scale, 1e-12 if self.tables.structure.network.risk is None else 1e-10)
+        is_plain = self.tables.structure.network.risk is None and not self.tables.is_sampled
+        return np.multiply(scale, 1e-14 if is_plain else 1e-12)
 
 
 def overall_objective(structure: Structure) -> Objective:
@@ -81,18 +88,20 @@ def sign_of(objective: Objective) -> int:
 
 
 def setting_of(tables: Tables, conditions: Sequence[str] = (), knows: Knowledge | None = None) -> Setting:
-    diagram, readings = _diagram(tables, given_by(tables, conditions), knows or tables.structure.knows)
-    if diagram.evidence:
+    given = given_by(tables, conditions)
+    diagram, readings = _diagram(tables, given, knows or tables.structure.knows)
+    if diagram.evidence and marginal(_evidence_and_causes(diagram)).table.min() < NEAR_UNDERFLOW:
+        posterior, is_possible = conditioned(_evidence_and_causes(diagram))
         tables.forbid(
-            per_batch(_chance_of_evidence(diagram) == 0),
-            lambda _: impossible(conditions, lambda some: _is_possible(tables, some)),
+            per_batch(~is_possible), lambda _: impossible(conditions, lambda some: _is_possible(tables, some))
         )
+        diagram = replace(diagram, chances={**diagram.chances, **posterior}, evidence=())
     attitude = attitude_of(tables, diagram, sign_of(overall_objective(tables.structure)))
-    return Setting(tables, diagram, attitude, readings)
+    return Setting(tables, diagram, attitude, readings, given.notes)
 
 
-def _chance_of_evidence(diagram: Diagram) -> Array:
-    return by_batch(marginal(replace(diagram, stages=(), utilities=()).probabilities()))[0]
+def _evidence_and_causes(diagram: Diagram) -> list[Factor]:
+    return replace(diagram, stages=(), utilities=()).probabilities()
 
 
 def _is_possible(tables: Tables, conditions: Sequence[str]) -> bool:
@@ -100,13 +109,14 @@ def _is_possible(tables: Tables, conditions: Sequence[str]) -> bool:
         diagram, _ = _diagram(tables, given_by(tables, conditions), tables.structure.knows)
     except ProblemError:  # The conditions that remain need the one that was left out.
         return True
-    return bool(_chance_of_evidence(diagram).any())
+    return bool(conditioned(_evidence_and_causes(diagram))[1].any())
 
 
 def _diagram(tables: Tables, given: Given, knows: Knowledge) -> tuple[Diagram, dict[int, Reading]]:
     structure = tables.structure
     chances, options = after_forcing(tables, given.forced)
     chances, stages, readings = dict(chances), [], {}
+    bands = _band_count(tables, knows)
     for decision, known in knows.items():
         variable = structure.ids[decision]
         if variable not in options:
@@ -115,27 +125,34 @@ def _diagram(tables: Tables, given: Given, knows: Knowledge) -> tuple[Diagram, d
         for name in sorted(known - structure.states.keys()):
             seen = structure.ids[name]
             if seen not in readings and not set(tables.numbers[name].scope) <= {*sees, BATCH}:
-                chances[seen], readings[seen] = _observed(tables.numbers[name], seen)
+                chances[seen], readings[seen] = _observed(tables.numbers[name], seen, bands)
         sees |= readings.keys() & {structure.ids[name] for name in known}
         for unseen in set(options[variable].scope) - {*sees, variable, BATCH}:
             what = "an uncertain number" if unseen == SAMPLE else structure.names[unseen]
             raise ProblemError(f"{decision}: which options are open depends on {what}, so it must see that in full.")
         stages.append(Stage(variable, frozenset(sees), options[variable]))
-    evidence = [indicator(seen, tables.size(structure.names[seen]), state) for seen, state in given.observed.items()]
-    evidence += given.events
+    evidence = given.evidence(tables)
     for cause in options.keys() & ancestors(chances, (seen for factor in evidence for seen in factor.scope)):
         name = structure.names[cause]
         raise ProblemError(f"what is given comes after the decision {name}. Give that too, as {name}=OPTION.")
     return Diagram(chances, tuple(stages), _gains(tables), tuple(evidence)), readings
 
 
-def _observed(values: Factor, variable: int) -> tuple[Factor, Reading]:
+def _band_count(tables: Tables, knows: Knowledge) -> int:
+    seen = set[str]().union(*knows.values()) - tables.structure.states.keys()
+    continuous = sum(SAMPLE in tables.numbers[name].scope for name in seen)
+    return max(2, min(BANDS, round(_MOST_JOINT_BANDS ** (1 / max(continuous, 1)))))
+
+
+def _observed(values: Factor, variable: int, band_count: int) -> tuple[Factor, Reading]:
     """The table of a new variable that tells which value, or which band of values, the number has."""
-    columns = by_batch(values).T
+    # To 12 digits: whoever sees 0.3 cannot tell whether it was 0.1 + 0.2.
+    fractions, exponents = np.frexp(by_batch(values).T)
+    columns = np.ldexp(fractions.round(12), exponents)
     distinct = [np.unique(column) for column in columns]
-    is_banded = max(map(len, distinct)) > BANDS
+    is_banded = max(map(len, distinct)) > (band_count if SAMPLE in values.scope else _MOST_EXACT_VALUES)
     if is_banded:
-        shares = np.arange(BANDS) / BANDS
+        shares = np.arange(band_count) / band_count
         distinct = [np.unique(np.quantile(column, shares, method="inverted_cdf")) for column in columns]
     bands = np.array(
         [np.searchsorted(starts, column, side="right") - 1 for starts, column in zip(distinct, columns, strict=True)]
@@ -179,9 +196,10 @@ def guarantee_of(setting: Setting, plans: Sequence[Plan], error: float | None) -
 
 
 def notes_of(setting: Setting) -> tuple[str, ...]:
-    notes = list(setting.tables.notes)
+    notes = [*setting.tables.notes, *setting.notes]
     if setting.is_banded:
+        bands = max(len(reading.starts) for reading in setting.readings.values() if reading.is_banded)
         notes.append(
-            f"A decision that sees a continuous number acts on which of {BANDS} equally likely bands it is in."
+            f"A continuous number is seen only as one of {bands} bands. Seeing it exactly could be worth a little more."
         )
     return tuple(dict.fromkeys(notes))

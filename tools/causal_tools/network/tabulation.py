@@ -35,7 +35,7 @@ def sampling_error(problem: Problem, draws: Draws, estimate: Callable[[Tables], 
         blocks = [estimate(tabulate(problem, {}, replace(draws, blocks=(block,)))) for block in draws.blocks]
     except Contradiction:
         raise ProblemError("what is given is too rare among the draws to estimate from. Widen the condition.") from None
-    return margin_of_error(np.array(blocks))
+    return margin_of_error(estimate(tables_for(problem, draws)), np.array(blocks))
 
 
 def tabulate(problem: Problem, batch: Mapping[str, Array], draws: Draws) -> Tables:

@@ -1,15 +1,18 @@
 """Where the best choice changes as one input moves: a grid over all that it could be, refined at each change."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from causal_tools.language.distributions import Array
+from causal_tools.language.formula import replace_numbers
+from causal_tools.memo import remembered
 from causal_tools.problem import Problem
+from causal_tools.registry import kind_of
 from causal_tools.spec.inputs import PROBABILITY, Input
 from causal_tools.stress.responses import Probe, choices_in
-from causal_tools.tool import Response
+from causal_tools.tool import Place, Response
 
 GRID_POINTS = 200
 _REFINEMENTS = 7
@@ -33,8 +36,17 @@ class Change:
         return float(f"{(self.low + self.high) / 2:.8g}") if self.low * self.high > 0 else 0.0
 
 
+@remembered
 def typical_size(problem: Problem) -> float:
+    """The largest amount in the problem, whether it is an input or stands in a formula."""
     sizes = [abs(given.central or 0) for given in problem.inputs if given.unit != PROBABILITY]
+
+    def note(formula: str, place: Place) -> str:
+        if place.unit != PROBABILITY:
+            replace_numbers(formula, lambda value: sizes.append(abs(value)))
+        return formula
+
+    kind_of(problem).rewrite(problem, note)
     return max(sizes, default=0) or 1.0
 
 
@@ -44,7 +56,8 @@ def grid_for(given: Input, problem: Problem) -> Array:
         points = np.concatenate([tail, np.linspace(0.005, 0.995, GRID_POINTS - 1), 1 - tail])
     else:
         size = abs(given.central or 0) or typical_size(problem)
-        steps = np.concatenate([np.linspace(0, 2, GRID_POINTS // 2 + 1), np.geomspace(2.05, 1e6, 70)])
+        reach = 1e6 * max(1, typical_size(problem) / size)
+        steps = np.concatenate([np.linspace(0, 2, GRID_POINTS // 2 + 1), np.geomspace(2.05, reach, 70)])
         tiny = size * np.geomspace(1e-7, 0.01, 15)
         points = np.concatenate([(given.central or 0) + size * steps, (given.central or 0) - size * steps, tiny, -tiny])
     return np.unique(np.append(points, given.central or points[0]))
@@ -69,7 +82,17 @@ def changes_along(
         lines = [(change.input, np.linspace(change.low, change.high, _CUTS)) for change in changes]
         changes = _changes(lines, along(probe, lines, held), favourite)[: _MOST_CHANGES_EACH * len(held)] or changes
     # The edge of what is proper was refined too, since a flip can hide just inside it.
-    return [change for change in changes if change.before and change.after]
+    return [change for change in _joined(changes) if change.before and change.after and change.before != change.after]
+
+
+def _joined(changes: Sequence[Change]) -> list[Change]:
+    """A choice that is best at a single point, where two others tie, is no stretch of its own."""
+    joined: list[Change] = []
+    for change in changes:
+        if joined and (joined[-1].input, joined[-1].at) == (change.input, change.at):
+            change = replace(joined.pop(), high=change.high, after=change.after)
+        joined.append(change)
+    return joined
 
 
 def _changes(lines: Sequence[Line], responses: Sequence[Response], favourite: str | None) -> list[Change]:

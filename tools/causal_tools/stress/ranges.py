@@ -24,7 +24,8 @@ def across_ranges(probe: Probe, answer: Finding, choice: str | None) -> Finding:
     response = probe({name: quantiles(spread, draws.uniforms(name)) for name, spread in spreads.items()})
     is_proper = ~np.isnan(response.value)
     low, high = np.quantile(response.value[is_proper], [0.025, 0.975]).tolist()
-    span = f"In 95% of those the value lies from {amount(low, answer.unit)} to {amount(high, answer.unit)}."
+    ends = f"{amount(low, answer.unit)} to {amount(high, answer.unit)}"
+    span = f"Were the inputs known, the value would lie from {ends} in 95% of those draws."
     if choice is None or choice not in response.regrets:
         return Finding(interval=(low, high), headline=(f"The inputs were drawn {draws.count:,} times.", span))
 
@@ -34,8 +35,9 @@ def across_ranges(probe: Probe, answer: Finding, choice: str | None) -> Finding:
     regret = means[choice]
     if regret is None and answer.verdict is None:  # A rule is not scored in the draws where another is best.
         regret = abs(float(response.value[is_proper].mean()) - (answer.value or 0))
+    holds = "is best" if answer.verdict is None else "is right"
     sentence = (
-        f"{capitalised(quoted(choice))} is right in {percent(chances[choice])} of {draws.count:,} draws of the inputs"
+        f"{capitalised(quoted(choice))} {holds} in {percent(chances[choice])} of {draws.count:,} draws of the inputs"
     )
     figures = [Figure(label="chance that it is best", value=chances[choice], unit=PROBABILITY)]
     if regret is not None and answer.verdict is None:

@@ -111,6 +111,8 @@ def _sensitivity(
             f"Flip points come from a grid search of over {GRID_POINTS} values for each input, one at a time; "
             "a change that comes and goes between two of them would be missed."
         )
+    if answer.guarantee.method == "sampling" and (flips or swings):
+        notes.append("Flip points and the tornado rest on fewer draws than the answer, and are approximate.")
     swings = sorted((s for s in swings if _width(s) > 1e-9 * abs(s.values[0])), key=lambda swing: -_width(swing))
     title = f"How the answer moves with each input (its own 90% range, or else ±{SWING:.0%})"
     tornado = Tornado(title=title, unit=answer.unit, base=answer.value or 0.0, swings=tuple(swings))
@@ -140,7 +142,17 @@ def _stress_group(probe: Probe, group: Sequence[Input], choice: str | None) -> t
         _swing(given, span, values, response)
         for given, span, (_, values), response in zip(group, spans, lines, responses, strict=True)
     ]
-    return [_flip(by_name[change.input], change) for change in changes], list(filter(None, swings))
+    homes = {
+        name: _home(held[name], values, response, choice)
+        for (name, values), response in zip(lines, responses, strict=True)
+    }
+    return [_flip(by_name[c.input], c, homes[c.input]) for c in changes], list(filter(None, swings))
+
+
+def _home(now: float, values: Array, response: Response, choice: str | None) -> float:
+    """The nearest value at which the choice holds. For an input with a range, that need not be its mean."""
+    holding = values[(response.regrets.get(choice or "", np.nan) == 0) & ~np.isnan(response.value)]
+    return float(holding[np.abs(holding - now).argmin()]) if len(holding) else now
 
 
 def _span(given: Input) -> tuple[float, float]:
@@ -165,14 +177,13 @@ def _swing(given: Input, span: tuple[float, float], values: Array, response: Res
     )
 
 
-def _flip(given: Input, change: Change) -> Flip:
-    now = given.central or 0.0
-    is_below = change.high <= now
+def _flip(given: Input, change: Change, home: float) -> Flip:
+    is_below = change.high <= home
     return Flip(
         input=given.name,
         label=given.words,
         unit=given.unit,
-        now=now,
+        now=given.central or 0.0,
         side="below" if is_below else "above",
         at=change.at,
         choice=(change.before if is_below else change.after) or "",
