@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import causal_tools
 from causal_advisor.reading.accounting import account_for
 from causal_advisor.reading.grounding import Grounding, ground
-from causal_advisor.reading.own_words import ADVISES, invented_figures, is_innocent
+from causal_advisor.reading.own_words import JUDGES, invented_figures, is_innocent
 from causal_advisor.reading.quotations import UserText, user_text
 from causal_advisor.reading.replies import Amend, Context, Decline, Draft, Explain, Reply, Reword
 from causal_advisor.text.quantities import Quantity, find_quantities, scale_in
@@ -160,7 +160,7 @@ def _require_no_claims_in_names(problem: Problem, text: UserText, earlier: Probl
     for words in sorted(_shown_words(problem) - known - suggested):
         if figures := invented_figures(words, text):
             raise ProblemError(f"the name {words!r} holds {listed(figures)}, which the user never wrote. Rename it.")
-        if (advice := ADVISES.search(words)) and not text.spans_of(words):
+        if (advice := JUDGES.search(words)) and not text.spans_of(words):
             raise ProblemError(f"the name {words!r} passes judgement with {advice[0]!r}. Use the user's plain words.")
     for quantity in _query_numbers(problem) if not earlier or problem.questions != earlier.questions else ():
         is_known = (

@@ -5,11 +5,9 @@ import re
 from causal_advisor.reading.quotations import UserText
 from causal_advisor.text.quantities import find_quantities
 
-ADVISES = re.compile(
-    r"\b(?:recommend\w*|advi[sc]e\w*|optimal|you (?:should|must|ought|had better)|go (?:with|for)|https?:"
-    r"|(?:is|as) (?:the |your )?(?:best|better|right|wrong|winner))\b",
-    re.I,
-)
+_VERDICT = r"recommend\w*|optimal|you (?:should|must|ought|had better)|https?:|(?:is|as) (?:the|your) (?:best|winner)"
+JUDGES = re.compile(rf"\b(?:{_VERDICT})", re.I)  # What no name or label has a reason to say.
+ADVISES = re.compile(rf"\b(?:{_VERDICT}|advi[sc]e|go (?:with|for)\b|(?:is|looks|seems) (?:best|better|wise))", re.I)
 _SMALL_COUNT = 12  # "Year 2" and "stage 3" number things, and claim nothing.
 
 

@@ -32,7 +32,10 @@ def request_for(reading: str, message: str, context: Context, examples: Sequence
     parts = [_tagged("earlier_message", earlier) for earlier in context.messages]
     if context.problem:
         parts.append(_tagged("current_problem", _problem_as_text(context.problem)))
-    parts += [_tagged("we_asked", f"{q.text} (input: {q.input})" if q.input else q.text) for q in context.asked]
+    asked = [f"{q.text} (input: {q.input})" if q.input else " ".join([q.text, *q.choices]) for q in context.asked]
+    parts += [
+        _tagged("we_asked", question) for question in dict.fromkeys([*asked, *context.doubts, *context.last_doubts])
+    ]
     parts += [_tagged("just_changed", name) for name in context.last_changed]
     messages.append(Message("user", "\n\n".join([*parts, _tagged("message", message), prompt(reading)])))
     return Request(tuple(messages), strict_schema(turn_of(context)))
