@@ -63,4 +63,5 @@ class Kind:
     inputs_used: Callable[[Problem], set[str]]
     event_words: Callable[[Problem], set[str]]  # The names, labels and states of its uncertain events.
     describe: Callable[[Problem], tuple[str, ...]]
+    glossary: Callable[[Problem], str]  # The names that a query may use, a line for each variable.
     draw: Callable[[Problem], Graph]

@@ -14,7 +14,7 @@ from causal_advisor.advice.understanding import understanding_of
 from causal_tools import Finding, Problem
 from causal_tools.language.distributions import Draws
 from causal_tools.registry import kind_of, queries_of
-from causal_tools.spec.findings import Flip
+from causal_tools.spec.findings import NOT_CHECKED, Flip
 from causal_tools.stress.sensitivity import Budget, Stress, stress_test
 from causal_tools.wording import amount, capitalised, threshold
 
@@ -140,7 +140,7 @@ def flips_in_words(flips: Sequence[Flip]) -> tuple[str, ...]:
 def _would_change(main: Finding, stress: Stress | None) -> tuple[str, ...]:
     if stress is None or (main.choice is None and main.verdict is None):
         return ()
-    unchecked = tuple(note for note in stress.sensitivity.notes if note.startswith("Not checked"))
+    unchecked = tuple(note for note in stress.sensitivity.notes if note.startswith(NOT_CHECKED))
     # A price that must turn negative is a flip point in name only, and comes last.
     flips = sorted(stress.sensitivity.flips, key=lambda flip: flip.at * flip.now < 0)
     return (*flips_in_words(flips), *unchecked) or ("No change in any one input was found to change it.",)
@@ -149,7 +149,7 @@ def _would_change(main: Finding, stress: Stress | None) -> tuple[str, ...]:
 def _worth_learning(stress: Stress | None) -> tuple[str, ...]:
     figures = stress.learning.figures if stress and stress.learning else ()
     return tuple(
-        f"{capitalised(figure.label)}: knowing it for sure would add up to {amount(figure.value, figure.unit)}."
+        f"{capitalised(figure.label).rstrip('?')}: knowing it for sure would add up to {amount(figure.value, figure.unit)}."
         for figure in figures
         if figure.value > 0
     )

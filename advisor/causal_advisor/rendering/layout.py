@@ -4,15 +4,22 @@ import re
 from dataclasses import dataclass
 
 from causal_advisor.advice.model import Advice, Sourced
-from causal_tools.spec.findings import Table
+from causal_tools.spec.findings import NOT_CHECKED, Table
 from causal_tools.wording import amount, capitalised
 
+QUESTIONS = "Please tell me"
+WOULD_CHANGE = "What would change this"
+WORTH_LEARNING = "Worth finding out"
+UNDERSTOOD = "What I understood"
+NUMBERS = "Your numbers"
+LEFT_OUT = "Left out"
+
 _LINES_ON_ONE_SCREEN = {
-    "What would change this": 6,
-    "Worth finding out": 2,
-    "What I understood": 7,
-    "Your numbers": 8,
-    "Left out": 3,
+    WOULD_CHANGE: 6,
+    WORTH_LEARNING: 2,
+    UNDERSTOOD: 7,
+    NUMBERS: 8,
+    LEFT_OUT: 3,
 }
 _HOW_TO_ANSWER = "A number, a range (low, likeliest, high) or “don't know” will each do."
 # Control characters could move the cursor, and direction overrides could reorder a number.
@@ -55,12 +62,12 @@ def layout_of(advice: Advice, *, full: bool) -> Layout:
     others = [table for finding in advice.findings for table in finding.tables][len(main) :]
     understood = advice.understood
     sections = {
-        "Please tell me": _questions(advice),
-        "What would change this": advice.would_change,
-        "Worth finding out": advice.worth_learning,
-        "What I understood": understood.sentences,
-        "Your numbers": tuple(map(_sourced, understood.numbers)),
-        "Left out": understood.left_out,
+        QUESTIONS: _questions(advice),
+        WOULD_CHANGE: advice.would_change,
+        WORTH_LEARNING: advice.worth_learning,
+        UNDERSTOOD: understood.sentences,
+        NUMBERS: tuple(map(_sourced, understood.numbers)),
+        LEFT_OUT: understood.left_out,
         "How far to trust it": (advice.trust,) * bool(advice.findings),
         "Note": advice.notes,
     }
@@ -93,7 +100,7 @@ def _questions(advice: Advice) -> tuple[str, ...]:
 def _section(title: str, lines: tuple[str, ...], full: bool) -> Section:
     most = len(lines) if full else _LINES_ON_ONE_SCREEN.get(title, len(lines))
     # What was not checked must show, however long the list before it is.
-    shown = [*lines[:most], *(line for line in lines[most:] if line.startswith("Not checked"))]
+    shown = [*lines[:most], *(line for line in lines[most:] if line.startswith(NOT_CHECKED))]
     more = [f"({len(lines) - len(shown)} more in the full advice)"] * (len(shown) < len(lines))
     return Section(title, tuple(map(printable, (*shown, *more))))
 

@@ -6,6 +6,8 @@ from pydantic import Field
 
 from causal_tools.spec.base import Spec
 
+NOT_CHECKED = "Not checked"  # How a note begins if it reports a check that did not run. Renderers never hide those.
+
 
 class Figure(Spec):
     label: str

@@ -11,12 +11,22 @@ from jinja2 import Environment, StrictUndefined, Template
 from markupsafe import Markup
 
 from causal_advisor.advice.model import Advice, Provenance, Status
-from causal_advisor.rendering.layout import Grid, Layout, Section, layout_of, printable
+from causal_advisor.rendering.layout import (
+    NUMBERS,
+    QUESTIONS,
+    UNDERSTOOD,
+    WOULD_CHANGE,
+    Grid,
+    Layout,
+    Section,
+    layout_of,
+    printable,
+)
 from causal_advisor.rendering.report.diagram import MOST_SHRINKING, diagram_legend, diagram_of
 from causal_advisor.rendering.report.outcomes import outcomes_svg
 from causal_advisor.rendering.report.svg import NARROW, WIDE
 from causal_advisor.rendering.report.tornado import tornado_svg
-from causal_tools.spec.findings import Chart, Graph, OutcomeChart, Tornado
+from causal_tools.spec.findings import NOT_CHECKED, Chart, Graph, OutcomeChart, Tornado
 
 _STATUSES: dict[Status, str] = {
     "answered": "The answer",
@@ -32,9 +42,7 @@ _READERS = {
     "file": "None: a model file",
 }
 
-# Sections of the layout that the page draws in a way of their own. Any other is a plain list.
-_QUESTIONS, _NUMBERS = "Please tell me", "Your numbers"
-_HOMES = {"tornado": "What would change this", "graph": "What I understood"}
+_HOMES = {"tornado": WOULD_CHANGE, "graph": UNDERSTOOD}  # The section that each chart stands in.
 _LINES_SHOWN = 6
 
 
@@ -64,7 +72,7 @@ def as_html(advice: Advice) -> str:
         status_in_words=_STATUSES[advice.status],
         layout=layout,
         blocks=_blocks(advice, layout),
-        questions_title=_QUESTIONS,
+        questions_title=QUESTIONS,
         questions={printable(question.text) for question in advice.questions},
         provenance=_provenance(advice.provenance),
         style=Markup(style),
@@ -96,11 +104,11 @@ def _blocks(advice: Advice, layout: Layout) -> list[_Block]:
     titles = [section.title for section in layout.sections]
     blocks = [
         _Block(section.title, grid=_numbers(advice))
-        if section.title == _NUMBERS
+        if section.title == NUMBERS
         else _Block(section.title, *_folded(section), figures=_figures(charts, section.title))
         for section in layout.sections
     ]
-    start = int(titles[:1] == [_QUESTIONS])
+    start = int(titles[:1] == [QUESTIONS])
     blocks[start:start] = [
         _Block(printable(chart.title), figures=(replace(_figure(chart), title=""),))
         for chart in charts
@@ -114,7 +122,7 @@ def _folded(section: Section) -> tuple[tuple[str, ...], tuple[str, ...]]:
     if section.title not in _HOMES.values() or len(section.lines) <= _LINES_SHOWN + 3:
         return section.lines, ()
     first, rest = section.lines[:_LINES_SHOWN], section.lines[_LINES_SHOWN:]
-    warnings = tuple(line for line in rest if line.startswith("Not checked"))
+    warnings = tuple(line for line in rest if line.startswith(NOT_CHECKED))
     return (*first, *warnings), tuple(line for line in rest if line not in warnings)
 
 
@@ -146,7 +154,7 @@ def _diagram(title: str, graph: Graph) -> _Figure:
 
 def _numbers(advice: Advice) -> Grid:
     rows = tuple(tuple(map(printable, (n.label, n.value, n.source))) for n in advice.understood.numbers)
-    return Grid(_NUMBERS, ("Input", "Value", "Source"), rows, is_numeric=(False, True, False), marked=())
+    return Grid(NUMBERS, ("Input", "Value", "Source"), rows, is_numeric=(False, True, False), marked=())
 
 
 def _provenance(provenance: Provenance) -> dict[str, str]:
