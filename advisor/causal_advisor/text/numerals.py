@@ -36,6 +36,10 @@ CURRENCIES = {
     "pounds": "GBP",
     "quid": "GBP",
     "francs": "CHF",
+    "swiss francs": "CHF",
+    "us dollars": "USD",
+    "canadian dollars": "CAD",
+    "australian dollars": "AUD",
     "yuan": "CNY",
 }
 _UNITS = (

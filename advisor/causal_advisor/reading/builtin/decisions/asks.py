@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from causal_advisor.reading.builtin.decisions.facts import Option
@@ -32,9 +33,17 @@ Wish = Literal["choice", "mean", "perfect", "study"]
 def is_criterion(sentence: Sentence) -> bool:
     """A statement such as "She wants the lowest expected cost" belongs with the question."""
     has_goal = (
-        having(sentence.tokens, "mean") or having(sentence.tokens, "most", "least") and having(sentence.tokens, *MONEY)
+        having(sentence.tokens, "mean")
+        or having(sentence.tokens, "most", "least")
+        and having(sentence.tokens, *MONEY, "plain")
     )
     return bool(has_goal) and not having(sentence.tokens, "number", "zero") and not sentence.depth
+
+
+def is_foresight(sentence: Sentence) -> bool:
+    """So does "Suppose we could learn demand with certainty"."""
+    tokens = sentence.tokens
+    return bool(having(tokens, "perfect") and having(tokens, "learn")) and not having(tokens, "number", "not")
 
 
 def goal_of(asks: Sequence[Sentence], ledger: Ledger) -> Goal:
@@ -73,15 +82,19 @@ def option_valued(asks: Sequence[Sentence], options: Sequence[Option]) -> Option
 
 
 def check_asks(asks: Sequence[Sentence], known: Stems, events: Stems, ledger: Ledger, *allowed: str) -> None:
-    """After the word that says what to go by, a question may hold nothing new: no unknown word, event or chance."""
+    """After the word that says what to go by, a question may name no event and no chance."""
     for sentence in asks:
         tokens = sentence.tokens
         criterion = first_index(tokens, *_CRITERIA)
         unknown = unknown_words(tokens, known, *HARMLESS, *allowed)
-        early = [token for token in unknown if tokens.index(token) < criterion or criterion == len(tokens)]
-        nouns = [t for t in unknown if having(tokens[max(0, tokens.index(t) - 1) :][:1], "mean", "most", "least")]
-        odd = [token for token in unknown if token not in early and token not in nouns and not token.text[0].isupper()]
-        odd += early[3:] + [token for token in tokens if token.stem in events and not token.is_a(*HARMLESS)]
+        # A new noun or verb ("the roof", "do I park") is harmless. Any other new word may qualify the criterion.
+        odd = [
+            token
+            for before, token in pairwise(tokens[criterion:])
+            if token in unknown and not token.text[0].isupper()
+            if not before.is_a("article", "person", *_CRITERIA) and before not in unknown
+        ]
+        odd += [*unknown[4:], *(token for token in tokens if token.stem in events and not token.is_a(*HARMLESS))]
         odd += [token for token in having(tokens, "chance") if token.word != "risk"]
         if odd:
             raise Unclear(
@@ -90,6 +103,35 @@ def check_asks(asks: Sequence[Sentence], known: Stems, events: Stems, ledger: Le
             )
         ledger.place(token for token in tokens if token.word == "each" and sentence.is_question)
         ledger.place(tokens, "single")
+        for clause in clauses_of(tokens):  # "If she is risk neutral", "given these figures".
+            if all(not token.stem or token.is_a("actor", "plain", *_CRITERIA, *MONEY) for token in clause.tokens):
+                ledger.place(clause.tokens[:1] if having(clause.tokens, "plain", *_CRITERIA) else (), "if")
+        if any(
+            before.word in ("with", "under", "given") and token.is_a("perfect")
+            for before, token in pairwise(tokens[criterion:])
+        ):
+            raise Unclear("Do you want what perfect information is worth, or the expected payoff once you have it?")
+
+
+def check_criterion(asks: Sequence[Sentence], options: Sequence[Option], ledger: Ledger) -> None:
+    """The question must ask for the best expected payoff: not the best case, a margin or the option to reject."""
+    names = {token.stem for option in options for token in option.words}
+    for clause in (clause for sentence in asks for clause in clauses_of(sentence.tokens)):
+        tokens = tuple(token for token in clause.tokens if token.stem not in names or token.is_a("ask", *_CRITERIA))
+        is_extreme = not having(tokens, "mean") and any(
+            before.is_a("most", "least", "choose")
+            and (token.is_a("sure") or token.word in ("possible", "outcome", "case"))
+            for before, token in pairwise(tokens)
+        )
+        is_margin = bool(tokens) and tokens[0].word == "how" and bool(having(tokens[1:], "most", "least", "choose"))
+        is_margin &= not any(token.word in ("should", "best", "optimal") for token in tokens)
+        is_negative = any(token.is_negative and token.is_a("verdict") for token in tokens) and bool(
+            having(tokens, "choose")
+        )
+        if is_extreme or is_margin or is_negative:
+            raise Unclear(
+                f"You ask {ledger.quote(clause.tokens)}. I can find the option with the best expected payoff. Is that what you want?"
+            )
 
 
 def _nouns(following: Tokens) -> Tokens:
@@ -97,7 +139,7 @@ def _nouns(following: Tokens) -> Tokens:
     for token in following[:4]:
         if token.is_a(*MONEY) and not token.is_a("take") and token.word not in ("net", "value", "worth", "offer"):
             return (token,)
-        if token.is_a("mark", "preposition", "joiner", "be"):
+        if token.is_a("mark", "preposition", "joiner", "be", "worth"):
             break
     return ()
 

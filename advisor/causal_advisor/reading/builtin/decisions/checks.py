@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from causal_advisor.reading.builtin.decisions.asks import HARMLESS
 from causal_advisor.reading.builtin.decisions.facts import Amount, Facts, Option
 from causal_advisor.reading.builtin.decisions.lotteries import Branch, Lottery, branches_in
+from causal_advisor.reading.builtin.decisions.parts import MONEY
 from causal_advisor.reading.builtin.decisions.payoffs import Footing, direction
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.message import figures, unknown_words
 from causal_advisor.reading.builtin.grammar.phrases import Stems, mentioned, stems
-from causal_advisor.reading.builtin.grammar.tokens import Token, having
+from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, having
 from causal_tools.wording import listed, quoted
 
 
-def check_option(option: Option, lottery: Lottery, footing: Footing, ledger: Ledger) -> None:
+def check_option(option: Option, lottery: Lottery, footing: Footing, is_zero_said: bool, ledger: Ledger) -> None:
+    """`is_zero_said` if a note on the table says that the remaining case brings nothing."""
     name = quoted(option.name)
     if not option.amounts and (footing.is_cost or not having(option.words, "idle", "not")):
         raise Unclear(f"What do you gain or pay with {name}?")
@@ -22,7 +24,7 @@ def check_option(option: Option, lottery: Lottery, footing: Footing, ledger: Led
     against = [amount for amount in sure if direction(amount, option, footing, ledger) < 0]
     alike = [amount for amount in sure if amount not in against]
     for branch in branches_in(lottery):
-        if branch.is_implied and not _is_harmless(branch, lottery, footing):
+        if branch.is_implied and not branch.inner and not is_zero_said and not _is_harmless(branch, lottery, footing):
             case = f"if {ledger.quote(branch.event)}" if branch.event else "in the remaining case"
             raise Unclear(f"What do you gain or pay with {name} {case}?")
     if len(alike) > 1 and not all(having(a.words, "extra", "always") or _is_fee(a) for a in alike[1:]):
@@ -37,8 +39,8 @@ def check_option(option: Option, lottery: Lottery, footing: Footing, ledger: Led
         )
     gains = [amount for amount in (*alike, *uncertain) if having(amount.words, "net") or amount.role == "loss"]
     gains = [amount for amount in gains if not having(amount.words, "extra", "gross")]
-    is_gross = having(ledger.tokens, "gross") or any(having(amount.words, "always") for amount in against)
-    if against and gains and not (is_gross and (having(ledger.tokens, "gross") or not having(gains[0].words, "net"))):
+    is_apart = any(having(a.words, "always") for a in against) and not any(having(a.words, "net") for a in gains)
+    if against and gains and not is_apart and not _says_gross(ledger.tokens):
         ledger.doubts.append(f"Is {gains[0].token.text} before or after the {against[0].token.text} that {name} costs?")
 
 
@@ -51,7 +53,7 @@ def check_options(facts: Facts, footing: Footing, ledger: Ledger) -> None:
         is_gamble = len(option.outcomes) > 1
         is_sure = any(having(amount.words, "sure") or not amount.token.value for amount in option.sure)
         is_parallel = sum(_shape(option) == _shape(other) for other in options) > 1 and _shape(option) != ""
-        if not (option.is_named or is_gamble or is_sure or is_parallel):
+        if not (option.is_named or is_gamble or is_sure or is_parallel or having(option.words, "idle")):
             raise Unclear(
                 f"Is {quoted(option.name)} an option of its own, or part of another? Please list the options."
             )
@@ -64,27 +66,42 @@ def check_options(facts: Facts, footing: Footing, ledger: Ledger) -> None:
         raise Unclear(f"Is {is_plain[0].token.text} money that you gain, or that you pay?")
 
 
-def check_idle(facts: Facts, known: Stems, events: Stems, ledger: Ledger) -> None:
+def check_idle(facts: Facts, known: Stems, events: Stems, has_table: bool, ledger: Ledger) -> None:
     """Once the figures have begun, a clause that states none may add nothing. Before, it may set the scene."""
     first = figures(ledger.tokens)[0].start
     names = [option.words for option in facts.options]
     for words in facts.idle:
         if all(ledger.is_placed(token) or any(token in name for name in names) for token in words):
             continue
-        ledger.place(words, "single")
-        unknown = unknown_words(words, known, *HARMLESS, "independent", "always", "study")
-        is_scene = ledger.text.count("", words[0].start, first) > 0
-        subjects = mentioned(words[:3], names)
-        is_about_one = len(subjects) == 1 and len(names) > 1 and bool(having(words, "be", "have"))
-        is_about_event = bool(stems(words) & events) and bool(having(words, "sure", "estimate", "past", "have"))
-        if (unknown and not is_scene and _is_sentence(words[0], ledger)) or (unknown and is_about_one and not is_scene):
-            raise Unclear(f"How does {ledger.quote(words)} bear on the decision?")
-        if not is_scene and (is_about_event or len(unknown) > 2 or (is_about_one and having(words, "sell"))):
-            raise Unclear(f"How does {ledger.quote(words)} bear on the decision?")
-        if is_scene and is_about_one and unknown and any(t.word.endswith("ed") or t.is_a("sell") for t in words[1:]):
+        unknown = unknown_words(
+            words, known, *HARMLESS, "independent", "always", "study", "full", "cover", "learn", "after"
+        )
+        subjects = mentioned(words[:4], names)
+        is_about_one = len(subjects) == 1 and len(names) > 1
+        is_done = any(
+            token.word.endswith("ed") or token.word in ("sold", "gone", "taken", "out") for token in words[1:]
+        )
+        if is_about_one and is_done and having(words, "be", "have"):
             raise Unclear(f"Does {ledger.quote(words)} rule out {quoted(facts.options[subjects[0]].name)}?")
-        if is_scene and (not unknown or having(words, "offer", "choose")):
-            ledger.place(token for token in words if token.word in ("each", "both"))
+        is_exclusive = any(token.word == "one" or token.is_a("single") for token in words) and not is_about_one
+        is_heading = ledger.text[words[-1].end :].lstrip("*")[:1] in (":", "\n") and len(words) < 6
+        is_about_event = bool(stems(words) & events) and _is_sentence(words[0], ledger) and not is_exclusive
+        is_new = len(unknown) > (0 if _is_sentence(words[0], ledger) or is_about_one else 2)
+        is_about_event &= (
+            not having(words, "offer", "independent") and not is_heading and not having(words, "verdict", "zero")
+        )
+        is_unpriced = bool(having(words, "loss", "charge", "pay")) and (is_about_one or not has_table)
+        is_unpriced &= not having(words, "full", "gross", "verdict", "offer") and not is_heading
+        is_unpriced &= not (having(words, "always") and not is_about_one) and not _says_gross(words)
+        if words[0].start > first and (
+            is_about_event or is_unpriced or (is_new and not is_exclusive and not is_heading)
+        ):
+            raise Unclear(f"How does {ledger.quote(words)} bear on the decision?")
+        ledger.place(words, "single", "past" if having(words, "always") else "single")
+        if words[0].start < first or not unknown:
+            ledger.place(token for token in words if token.word == "each" and not having(words, "period", *MONEY))
+        if having(words, "full") and not having(words, "not"):  # A policy that covers the loss in full.
+            ledger.place(words, "cover")
 
 
 def _is_sentence(first: Token, ledger: Ledger) -> bool:
@@ -130,3 +147,11 @@ def _shape(option: Option) -> str:
     """What parallel options have in common: an -ing, or a first word."""
     words = [token.word for token in option.words if token.stem]
     return "ing" if words and words[0].endswith("ing") else words[0] if len(words) > 1 else ""
+
+
+def _says_gross(tokens: Tokens) -> bool:
+    """Whether the payoffs are said to be "before drilling costs"."""
+    return bool(having(tokens, "gross")) or any(
+        token.word == "before" and having(tokens[index + 1 : index + 4], "loss", "charge")
+        for index, token in enumerate(tokens)
+    )

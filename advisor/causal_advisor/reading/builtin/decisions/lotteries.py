@@ -76,6 +76,9 @@ def _lottery(
     for belief in denied:
         if all(branch.chance != belief.chance for branch in branches):
             branches = _with_opposite(branches, outcomes, belief)
+    stated = [branch.chance for branch in branches if isinstance(branch.chance, Token) and branch.chance.quantity]
+    if len(set(stated)) < len(stated):
+        raise Unclear(f"{option.name} has two payoffs for the same case. Which option does each belong to?")
     if sum(branch.chance == "rest" for branch in branches) > 1:
         raise Unclear(f"More than one case of {option.name} takes whatever chance is left. What is the chance of each?")
     return _completed(branches, sources, option)
@@ -135,7 +138,15 @@ def _completed(branches: list[Branch], sources: Sequence[Sequence[Belief]], opti
                 raise Unclear(f"What is the chance of each outcome of {option.name}?")
             return Branch(spare[0].chance, spare[0].event, is_implied=True), branches[0]
         branches.append(Branch("rest", is_implied=True))
+    elif branches and not has_rest and _are_mishaps(branches):
+        branches.append(Branch("rest", is_implied=True))
     return tuple(branches)
+
+
+def _are_mishaps(branches: Sequence[Branch]) -> bool:
+    """A 20% chance of a small flood and 5% of a large one leave the usual case, in which there is none."""
+    total = sum(branch.chance.value for branch in branches if isinstance(branch.chance, Token))
+    return 0 < total < 0.5 and all(having(amount.words, "harm") for branch in branches for amount in branch.amounts)
 
 
 def branches_in(lottery: Lottery) -> list[Branch]:

@@ -22,6 +22,7 @@ class Event:
     variable: Chance
     states: dict[object, str]  # By what identifies each branch's chance.
     words: tuple[Tokens, ...]
+    better: int = 0  # Of two states: 1 if the first is a gain and the second a loss, -1 if the reverse, else 0.
 
 
 @dataclass
@@ -84,7 +85,7 @@ class Builder:
             label = f"the outcome of {option.name}"
             variable = Chance(name=name, label=label, states=states(chances), table=(row(chances),), only_if=when)
             self.events[identity] = Event(
-                variable, dict(zip(keys, names, strict=True)), tuple(b.event for b in lottery)
+                variable, dict(zip(keys, names, strict=True)), tuple(b.event for b in lottery), _better(lottery)
             )
         elif (event := self.events[identity]).variable.label != "the outcome":
             shared = event.variable.model_copy(update={"label": "the outcome"})
@@ -101,10 +102,14 @@ class Builder:
 
     def _event_name(self, event: Tokens) -> str:
         start = next((i for i, t in enumerate(event) if not t.is_a("if", "preposition", "relative", "article")), 0)
-        words = event[start:][: first_index(event[start:], "number")][:8]
-        while words and not words[-1].stem and words[-1].word not in ("on", "not", "off", "up", "out"):
+        words = event[start:][: first_index(event[start:], "share")][:8]
+        while (
+            words
+            and not (words[-1].stem or words[-1].quantity)
+            and words[-1].word not in ("on", "not", "off", "up", "out")
+        ):
             words = words[:-1]
-        name = self.ledger.words(words).replace("n't", "not", words[:1] != () and words[0].is_a("not"))
+        name = self.ledger.words(words)
         return name.replace('"', "").replace("'", "’") if stems(words) else ""
 
     def _chance(self, branch: Branch, state: str, option: Option, lottery: Lottery) -> str:
@@ -132,6 +137,11 @@ def utility_cases(choices: Sequence[tuple[str, list[tuple[str | None, str]]]]) -
         for chosen, cases in choices
         for when, value in cases
     )
+
+
+def _better(lottery: Lottery) -> int:
+    is_loss = [any(a.role == "loss" or a.token.value < 0 for a in branch.amounts) for branch in lottery]
+    return is_loss[1] - is_loss[0] if len(lottery) == 2 else 0
 
 
 def _keys(lottery: Lottery) -> list[object]:

@@ -102,25 +102,27 @@ class Speaker:
             clause.closer == "(" and following[0].is_idle is False and following[0].amount is None
         )
         is_lead = words[0].word in LEADS and clause.closer == "," and has_figures
+        if self._is_heading and clause.opener == ":" and self._is_held and self.option and len(words) < 5:
+            self.option.name += f": {self.ledger.words(words)}"  # "Option 1: Build".
+            self.option.words += words
+            return parts
         if clause.opener not in _TURNS or not (is_label or is_lead or self._is_heading):
             return None
-        if self.cast.is_event(words) and has_figures and following[0].chance is None or _is_case(words, self.cast):
+        is_own_chance = has_figures and following[0].chance is not None and following[0].amount is None
+        is_own_chance = is_own_chance and not stems(following[0].event)
+        if (self.cast.is_event(words) and has_figures and not is_own_chance) or _is_case(words, self.cast):
             return replace(parts, body=(), condition=words, is_prefix=True)
         if is_label and not following[0].amount and following[0].chance and not any(p.amount for p in following):
             if not stems(following[0].event):
                 return None
         if not self.cast.naming(words) or figures(words) or having(words, "chance", "in_order"):
-            if is_label and having(words, *MONEY) and self.option:  # "Cost: $500".
-                return replace(parts, clause=replace(clause, closer="&"))
             return None
         if is_lead and self._is_closed and not same_option(words, self.facts.options, self.cast):
             return None
         is_new = same_option(words, self.facts.options, self.cast) is None
-        if self._is_held and self.option and not self.option.amounts and is_label and clause.opener:
-            return None
         option = self._open(words, is_named=not is_lead)
         self._by_condition += [option] if is_new else []
-        self._is_held, self._is_heading = True, False
+        self._is_held = True
         return _without(parts, words)
 
     def _supposed(self, parts: Parts, following: Sequence[Parts]) -> Parts | None:
@@ -133,13 +135,15 @@ class Speaker:
         if known and (stems(words) - stems(known.words) - self.cast.actors or is_event):
             self.option, self.is_explicit = known, True
             return None
-        is_person = len(words) > 2 and (words[1].is_a("person") or bool(having(words[1:3], "actor")))
+        is_person = len(words) > 2 and (
+            words[1].is_a("person") or words[1].text.istitle() or bool(having(words[1:3], "actor"))
+        )
         is_first = self.option is None or self.option in self._by_condition or not self.option.amounts
         has_chance = bool(following) and following[0].chance is not None and following[0].clause.opener == "("
         has_else = any(later.is_rest for later in following) and not any(p.chance for p in (parts, *following))
         if not known and (is_event or not is_person or not is_first or has_chance or has_else):
             return None
-        name = words[first_index(words, "person", "actor") + 1 :] or words[1:]
+        name = words[first_index(words, "person", "actor") + 1 :] or words[2:]
         self._by_condition.append(self._open(name, is_named=True))
         self.ledger.place(words, "if")
         self._is_held = True
@@ -161,14 +165,20 @@ class Speaker:
                 )
         verb = parts.body[parts.body.index(words[-1]) + 1 :][:4] if words else ()
         has_verb = bool(having(verb, *MONEY, "have")) or (bool(having(verb, "be", "plain", "verdict")) and not is_open)
+        is_money = bool(having(verb[:1], *MONEY)) and [token.word for token in verb[1:2]] == [
+            "of"
+        ]  # "A rush price of".
         is_stated = not parts.is_idle or (bool(having(verb, "verdict", "have", "be")) and is_turn)
         is_held = self._is_held and opener not in _TURNS[1:] and not (self.option and self.option.outcomes)
         if known and (is_turn or has_verb) and (known is self.option or not is_held):
             self.option, self.is_explicit = known, True
             self.ledger.place(words, "not")
-        elif self._is_new(words, parts, is_turn, has_verb) and is_stated and not is_held:
+        elif self._is_new(words, parts, is_turn, has_verb) and is_stated and not is_held and not is_money:
             is_marked = bool(having(parts.tokens, "instead")) or bool(having(words, "label", "name", "idle"))
-            if not self._is_closed or is_marked:
+            is_listed = self._is_closed and option_mentioned(words, [o for o in self.facts.options if not o.amounts])
+            if is_listed:
+                self.option, self.is_explicit = is_listed, True
+            elif not self._is_closed or is_marked:
                 self._open(words, is_named=is_marked and parts.amount is not None)
             elif not (found := option_mentioned(words, self.facts.options)) and parts.amount and not parts.chance:
                 if not is_open and not parts.condition:
@@ -182,7 +192,7 @@ class Speaker:
         return parts
 
     def _is_new(self, words: Tokens, parts: Parts, is_turn: bool, has_verb: bool) -> bool:
-        if not self.cast.naming(words) or parts.is_rest or (parts.chance and parts.chance.start < words[-1].start):
+        if not self.cast.naming(words) or parts.is_rest:
             return False
         if is_turn:
             return has_verb or parts.amount is not None

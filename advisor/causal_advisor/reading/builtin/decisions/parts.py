@@ -12,6 +12,7 @@ from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, first_i
 MONEY = ("gain", "loss", "charge", "pay", "take")
 _SETTINGS = ("in", "on", "under", "during", "with", "for", "at")
 _BETWEEN = ("sure", "extra", "always", "total", "article", "filler", "most", "period", "gross")
+_FIELDS = (*MONEY, "always", "total", "period")
 _UNITS = ("minute", "min", "hour", "day", "week", "month", "year", "qaly", "point", "util", "unit", "tonne", "kg")
 
 
@@ -63,7 +64,18 @@ class Parts:
 
 
 def parts_of(tokens: Tokens, ledger: Ledger) -> list[Parts]:
-    return [_parts(piece, ledger) for clause in clauses_of(tokens) for piece in _one_amount_each(clause, ledger)]
+    clauses: list[Clause] = []
+    for clause in clauses_of(tokens):
+        last = clauses[-1].tokens if clauses and clause.opener in (":", "=", "(") else ()
+        # "Cost: $500" and "P(rain) = 0.3" are one clause each.
+        is_field = bool(last) and not having(last, "number") and all(t.is_a(*_FIELDS) or not t.stem for t in last)
+        is_field &= bool(having(last, *MONEY, "chance")) and not having(last, "verdict", "else", "if")
+        is_value = clause.opener in (":", "=") and bool(having(last, "chance")) and not having(last, "number")
+        if (is_field and (clause.opener != "(" or last[-1].is_a("chance"))) or (is_value and len(clause.tokens) == 1):
+            clauses[-1] = Clause(last + clause.tokens, clauses[-1].opener, clause.closer)
+        else:
+            clauses.append(clause)
+    return [_parts(piece, ledger) for clause in clauses for piece in _one_amount_each(clause, ledger)]
 
 
 def amount_of(parts: Parts, carried: Amount | None, ledger: Ledger) -> Amount:
@@ -84,6 +96,8 @@ def amount_of(parts: Parts, carried: Amount | None, ledger: Ledger) -> Amount:
     role = _role(token, before, after, unit) if token.value else "plain"
     if role is None:
         raise Unclear(f"Is {token.text} in {ledger.quote(parts.tokens)} money that you gain, or that you pay?")
+    if token.value and (_is_qualified(after, role) or parts.clause.closer == "/" and not parts.chance):
+        raise Unclear(f"What does {ledger.quote(parts.tokens)} come to in total, as money that you gain or pay?")
     is_signed = token.quantity is not None and token.quantity.is_signed
     if role == "plain" and carried and token.value and not is_signed:
         role = carried.role
@@ -93,8 +107,23 @@ def amount_of(parts: Parts, carried: Amount | None, ledger: Ledger) -> Amount:
     return Amount(token, role, parts.tokens, unit)
 
 
+def _is_qualified(after: Tokens, role: Role) -> bool:
+    """Whether the next words change what the amount means: "$40 a unit", "$400 more", "$100 voucher"."""
+    if not after or _noun_after(after) and after[0].stem and not after[0].is_a("most", "least"):
+        return False
+    if after[0].word in ("a", "an"):
+        return not having(after[1:2], "period")
+    if after[0].is_a("most", "least"):
+        return role != "loss" or after[0].word != "more"
+    return (
+        role in ("gain", "plain")
+        and bool(after[0].stem)
+        and not after[0].is_a(*MONEY, *_BETWEEN, "mean", "instead", "first")
+    )
+
+
 def _role(token: Token, before: Tokens, after: Tokens, unit: str | None) -> Role | None:
-    words = having(before, *MONEY)
+    words = having(before, *MONEY, "sell")
     verb = words[-1] if words else None
     noun = _noun_after(after)
     gap = before[before.index(verb) + 1 :] if verb else before[max(_last_index(before, "chance", "share"), 0) :]
@@ -110,11 +139,17 @@ def _role(token: Token, before: Tokens, after: Tokens, unit: str | None) -> Role
         return None if is_received else "loss"
     if verb and verb.is_a("pay"):
         return _payer(verb, before, after, noun)
-    if is_for and not having(words, "sell", "receive"):
+    if is_for and not having(words, "sell", "receive", "take"):
         return "charge"
     if verb and verb.is_a("take"):
         return "loss" if unit and not unit.isupper() else "charge" if verb.word == "takes" else "gain"
-    if verb and verb.is_a("gain") or (noun and noun.is_a("gain")):
+    is_obliged = verb is not None and any(word.word == "must" for word in before[: before.index(verb)][-1:])
+    is_other = [word for word in gap if word.stem and not word.is_a(*_BETWEEN, "mean", "plain", "label", "instead")]
+    if verb and (
+        is_obliged or (is_other and not is_for and not verb.is_a("charge") and not having(gap, "be", "chance"))
+    ):
+        return None  # "We must return $100", "brings a lawsuit of $100".
+    if verb and verb.is_a("gain", "sell") or (noun and noun.is_a("gain")):
         return "charge" if noun and noun.is_a("charge") else "gain"
     if verb or noun:
         return "charge"
@@ -126,7 +161,11 @@ def _role(token: Token, before: Tokens, after: Tokens, unit: str | None) -> Role
     is_bare = (
         governor is None or governor.is_a("be", "share", "else", "chance", "then", "name") or governor is before[0]
     )
-    is_given = governor is not None and (governor.word.startswith(("giv", "leav")) or governor.word in ("with", "to"))
+    if any(word.word.startswith(("giv", "leav")) for word in before[-4:]):
+        return "gain"
+    if governor is not None and governor.is_a("offer"):
+        return "plain"
+    is_given = governor is not None and governor.word in ("with", "to")
     is_of_chance = governor is not None and governor.word == "of" and not stems(gap)
     return "plain" if is_bare or is_of_chance or is_given else None
 
@@ -151,7 +190,7 @@ def _noun_after(after: Tokens) -> Token | None:
     for token in words[:3]:
         if token.is_a("gain", "loss", "charge"):
             return token
-        if not token.stem:
+        if not token.stem or token.is_a("first"):
             break
     return None
 
@@ -161,7 +200,9 @@ def _last_index(tokens: Tokens, *names: str) -> int:
 
 
 def _plain(words: Tokens) -> Tokens:
-    return tuple(t for t in words if not t.is_a("number", "estimate", "sure", "then", "chance") or t.is_a("verdict"))
+    return tuple(
+        t for t in words if not t.is_a("number", "estimate", "then", "chance") and t.word not in ("sure", "certain")
+    )
 
 
 def _is_verdict(token: Token, following: Tokens) -> bool:
@@ -236,7 +277,7 @@ def _is_chance(token: Token, body: Tokens, clause: Clause) -> bool:
         and following.is_a("gain", "loss", "charge", "extra", "most", "least")
         and not following.is_a("verdict")
     ):
-        return bool(having(body[:at], "chance"))
+        return bool(having(body[:at], "chance")) or (at == 0 and not following.is_a("extra", "most", "least", "charge"))
     is_ratio = token.quantity is not None and token.quantity.form == "ratio"
     opens = not any(word.stem and not word.is_a("estimate") for word in body[:at])
     is_stated = following is not None and (following.is_a("sure", "person") or following.word in ("that", "it"))

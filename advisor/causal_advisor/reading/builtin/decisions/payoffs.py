@@ -7,6 +7,7 @@ from causal_advisor.reading.builtin.decisions.asks import Goal
 from causal_advisor.reading.builtin.decisions.facts import Amount, Facts, Option, walk
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.tokens import Token, having
+from causal_advisor.text.numerals import CURRENCIES
 from causal_advisor.text.quantities import currency_in, scale_in
 from causal_tools.wording import listed
 
@@ -36,6 +37,10 @@ def footing_of(facts: Facts, goal: Goal, extra: Sequence[Amount], ledger: Ledger
     if noun in ("revenue", "sales", "gross") and any(amount.role in ("loss", "charge") for amount in amounts):
         ledger.doubts.append(f"You ask about {noun}. Should the costs be taken off it, or not?")
     unit = next(iter(units.values()), None) or currency_in(ledger.text)
+    for token in ledger.tokens:
+        named = CURRENCIES.get(token.word, "cents" if token.word in ("cents", "pence") else None)
+        if named and named != unit and not (named == "USD" and unit and unit.endswith("D")):
+            raise Unclear(f"You mention {token.text}. What is each amount in one currency?")
     return Footing(is_cost, noun or ("cost" if is_cost else "payoff"), unit)
 
 
@@ -70,8 +75,8 @@ def _is_cost(facts: Facts, goal: Goal, ledger: Ledger) -> bool:
         return goal.is_cost
     amounts = [amount for amount in facts.amounts if amount.token.value]
     roles = {amount.role for amount in amounts}
-    is_value = any(token.word in ("value", "emv", "ev", "worth", "payoff") for token in ledger.tokens)
-    if roles & {"gain", "pays"} or any(amount.token.value < 0 for amount in amounts):
+    is_value = any(token.word in ("value", "emv", "ev", "worth", "payoff", "wealth") for token in ledger.tokens)
+    if roles & {"gain", "pays"} or any(a.token.quantity and a.token.quantity.is_signed for a in amounts):
         return False
     if roles <= {"loss", "charge"} and "loss" in roles:
         return True
@@ -83,7 +88,12 @@ def _is_cost(facts: Facts, goal: Goal, ledger: Ledger) -> bool:
         if a.token.value
     }
     has_costs = any(token.word.startswith("cost") for token in ledger.tokens)
-    if "plain" in in_gambles and not has_costs and (is_value or "loss" in in_gambles):
+    is_money = currency_in(ledger.text) or any(
+        token.word in ("payoff", "payoffs", "emv", "points") for token in ledger.tokens
+    )
+    if len(facts.options) == 1 and roles == {"plain"}:  # The mean of a lone gamble needs no direction.
+        return False
+    if "plain" in in_gambles and is_money and not has_costs and (is_value or "loss" in in_gambles):
         return False
     raise Unclear("Are the amounts gains, so that more is better, or costs, so that less is?")
 

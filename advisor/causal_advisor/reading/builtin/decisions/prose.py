@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from causal_advisor.reading.builtin.decisions.facts import Amount, Belief, Facts, Option, Outcome
 from causal_advisor.reading.builtin.decisions.options import Speaker
@@ -88,6 +89,10 @@ class _Reader:
         self._deal()
         state = self.state
         case = state.scope if parts.clause.opener != ";" and not parts.condition else None
+        if state.open and state.open is not case and parts.amount and parts.clause.opener in (",", "(", ":"):
+            if not parts.chance and not parts.condition:  # "A 40% chance that it rains, and then the fair loses ...".
+                self.option = option
+                return
         if state.open is not case:
             self._close()
         if case and case.is_empty:
@@ -190,6 +195,9 @@ class _Reader:
             waiting.amounts.append(amount)
             self._file(waiting)
             state.open = None
+        elif state.lead and self.speaker.cast.is_event(state.lead) and not has_own and not parts.condition:
+            self.facts.idle[:] = [words for words in self.facts.idle if words != state.lead]
+            self._file(Outcome(state.lead, state.lead, amounts=[amount]))  # "... or fail, losing $400".
         elif has_own or parts.condition:
             self._close()
             outcome = self._case(parts) if parts.condition else Outcome(parts.tokens, self._spelled_out(parts.event))
@@ -267,12 +275,27 @@ class _Reader:
         if parts.setting and (self.speaker.cast.is_event(parts.setting) or (is_later and last and last.event)):
             self.ledger.place(parts.setting, "not")
             self._file(Outcome(parts.tokens, parts.setting, amounts=[amount]))
+        elif amount.token.value and _is_hedged(parts, amount):
+            raise Unclear(f"How likely is it that {self.ledger.quote(parts.tokens)}, and what happens otherwise?")
         elif having(parts.tokens, "always") or not (is_later or self.parents):
             option.sure.append(amount)
         elif last and last.amounts and (parts.clause.opener == "plus" or not last.amounts[0].token.value):
             last.amounts.append(amount)
         elif amount.token.value:
             raise Unclear(f"Does {self.ledger.quote(parts.tokens)} apply in every case, or only in one? In which?")
+
+
+def _is_hedged(parts: Parts, amount: Amount) -> bool:
+    """ "Might earn $600" and "earns $600 in a good year" are no sure amounts."""
+    is_possible = any(
+        modal.word in ("might", "could", "may", "can")
+        and verb.word in ("earn", "lose", "make", "win", "cost", "yield", "be")
+        for modal, verb in pairwise(parts.tokens)
+    )
+    setting = parts.setting
+    is_case = bool(setting) and setting[0].word in ("in", "under", "during") and not having(setting, "always", "sure")
+    is_case &= amount.role != "loss" and any(token.is_a("article") for token in setting)
+    return is_possible or is_case or bool(having(parts.body, "chance"))
 
 
 def _is_complete(outcomes: Sequence[Outcome]) -> bool:

@@ -3,14 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from causal_advisor.reading.builtin.decisions.asks import Wish, check_asks, goal_of, is_criterion, wish_of
+from causal_advisor.reading.builtin.decisions.asks import (
+    Wish,
+    check_asks,
+    check_criterion,
+    goal_of,
+    is_criterion,
+    is_foresight,
+    wish_of,
+)
 from causal_advisor.reading.builtin.decisions.checks import check_idle, check_option, check_options
 from causal_advisor.reading.builtin.decisions.facts import Facts, Option, walk
 from causal_advisor.reading.builtin.decisions.lotteries import lottery_of
 from causal_advisor.reading.builtin.decisions.model import Builder
+from causal_advisor.reading.builtin.decisions.names import name_options
 from causal_advisor.reading.builtin.decisions.payoffs import footing_of
 from causal_advisor.reading.builtin.decisions.plans import plan_of
 from causal_advisor.reading.builtin.decisions.prose import read_prose
+from causal_advisor.reading.builtin.decisions.risk import risk_in
 from causal_advisor.reading.builtin.decisions.studies import Study, study_in
 from causal_advisor.reading.builtin.decisions.tables import read_table
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
@@ -26,17 +36,18 @@ _WATCHED = ("attitude", "measure", "repeat", "past", "adjust", "change", "zero")
 
 
 def read_decision(message: Message, ledger: Ledger) -> Draft:
+    risk, message = risk_in(message, ledger)
     asks = [*filter(is_criterion, message.statements), *message.asks]
     if not asks:
         raise Unclear("What do you want to know? I can find the option with the best expected payoff.")
+    asks += filter(is_foresight, message.statements)
     statements = [sentence for sentence in message.statements if sentence not in asks]
-    wish = wish_of(
-        [*asks, *(s for s in statements if having(s.tokens, "perfect") and not having(s.tokens, "share", "amount"))]
-    )
+    wish = wish_of(asks)
     is_perfect = wish == "perfect" or any(having(s.tokens, "perfect") and having(s.tokens, "study") for s in statements)
     study, statements = study_in(statements, message.grids[1] if len(message.grids) == 2 else None, is_perfect, ledger)
     wish = _wish_with(study, wish, asks)
     facts = _facts(message, statements, asks, ledger)
+    name_options(facts.options, asks, _actors(statements, asks), study.name if study else None, ledger)
     goal = goal_of(asks if wish in ("choice", "mean") else [s for s in asks if s not in message.asks], ledger)
     footing = footing_of(facts, goal, [study.price] if study and study.price else [], ledger)
     _add_doing_nothing(facts, wish, footing.is_cost)
@@ -45,7 +56,7 @@ def read_decision(message: Message, ledger: Ledger) -> Draft:
     lotteries = {option: lottery_of(option, facts) for option in facts.options}
     for option, lottery in lotteries.items():
         if option.words or option.amounts:
-            check_option(option, lottery, footing, ledger)
+            check_option(option, lottery, footing, bool(facts.notes), ledger)
     check_options(facts, footing, ledger)
     plan = plan_of(
         {option: builder.cases(option, lottery) for option, lottery in lotteries.items()}, builder, study, wish, asks
@@ -54,7 +65,11 @@ def read_decision(message: Message, ledger: Ledger) -> Draft:
         message, facts, study, wish, asks, [len(event.states) for event in builder.events.values()], ledger
     )
     objective = Objective(name=footing.noun, goal="minimise" if footing.is_cost else "maximise", unit=footing.unit)
-    model = Network(variables=tuple(plan.variables), objectives=(objective,))
+    if risk and (
+        footing.is_cost or any(a.role != "gain" and a.role != "plain" or a.token.value < 0 for a in facts.amounts)
+    ):
+        raise Unclear("Your utility applies to final wealth. What is your wealth at the end of each case?")
+    model = Network(variables=tuple(plan.variables), objectives=(objective,), risk=risk)
     return ledger.draft(Problem(inputs=tuple(ledger.inputs.values()), model=model, questions=plan.questions), _WATCHED)
 
 
@@ -64,12 +79,11 @@ def _facts(message: Message, statements: Sequence[Sentence], asks: Sequence[Sent
     facts = Facts()
     read_prose(statements, _actors(statements, asks), ledger, facts)
     if message.grids:
-        if stray := [amount for amount in facts.amounts if not amount.token.value or not _is_alternative(facts)]:
-            if any(amount.token.value for amount in stray):
-                raise Unclear(f"How does {ledger.quote(stray[0].words)} bear on the figures in the table?")
-        spoken, facts.options = facts.options, []
-        facts.idle += [option.words for option in spoken if not _is_alternative(Facts([option]))]
-        facts.idle += [amount.words for option in spoken for amount in option.amounts if not amount.token.value]
+        if stray := [amount for amount in facts.amounts if amount.token.value]:
+            raise Unclear(f"How does {ledger.quote(stray[0].words)} bear on the figures in the table?")
+        facts.notes += [amount.words for amount in facts.amounts]
+        facts.idle += [option.words for option in facts.options if option.words and not option.amounts]
+        facts.options.clear()
         facts.beliefs[:] = [replace(belief, owner=None) for belief in facts.beliefs]
         read_table(message.grids[0], [*statements, *asks], facts, ledger)
     if not any(amount.token.value for amount in facts.amounts):
@@ -77,10 +91,6 @@ def _facts(message: Message, statements: Sequence[Sentence], asks: Sequence[Sent
     if not any(option.outcomes for option in facts.options):
         raise Unclear("What is uncertain here? Give each option's outcomes, with the chance and the payoff of each.")
     return facts
-
-
-def _is_alternative(facts: Facts) -> bool:
-    return False
 
 
 def _actors(statements: Sequence[Sentence], asks: Sequence[Sentence]) -> Stems:
@@ -144,10 +154,16 @@ def _check_other_words(
             sentence.tokens for sentence in study.sentences if not figures(sentence.tokens) and not study.grid
         ]
         known |= stems(token for sentence in study.sentences for token in sentence.tokens if study.grid)
-    check_idle(facts, known, events, ledger)
+    if facts.notes and not any(len(option.outcomes) == 1 for option in facts.options):
+        raise Unclear(f"How does {ledger.quote(facts.notes[0])} bear on the figures in the table?")
+    check_idle(facts, known, events, bool(message.grids), ledger)
     is_information = study is not None or wish == "perfect"
-    allowed = ("study", "perfect", "worth", "detect", "test", "hold", "after") if is_information else ()
+    allowed = ("study", "perfect", "worth", "detect", "test", "hold", "after", "learn") if is_information else ()
     check_asks(asks, known, frozenset() if is_information else events, ledger, *allowed)
-    set_aside_counts(ledger.tokens, [len(facts.options), *sizes], ledger)
+    if not is_information:
+        check_criterion(asks, facts.options, ledger)
+    counted = names | events | stems(token for token in message.asked if not token.is_a("mean", "total"))
+    counted |= stems(token for grid in message.grids for token in grid.tokens)
+    set_aside_counts(ledger.tokens, [len(facts.options), *sizes], counted, ledger, "plain", "gain", "instead")
     named = {token.word for option in facts.options for token in option.words if not token.is_a("not", "number")}
     ledger.place(token for token in ledger.tokens if token.word in named and token.is_a("change", "adjust"))

@@ -29,19 +29,32 @@ def study_in(
 ) -> tuple[Study | None, list[Sentence]]:
     """The study, if its accuracy is given or it is perfect, and the sentences that are not about it."""
     nouns = [token for sentence in sentences for token in having(sentence.tokens, "study")]
+    if grid:  # What introduces a second table is about that table.
+        start = max(
+            (
+                t.start
+                for t in ledger.tokens
+                if t.is_a("number") and t.start < grid.tokens[0].start and ledger.is_cell(t)
+            ),
+            default=0,
+        )
+        about = [s for s in sentences if start < s.start and not having(s.tokens, "share")]
+        ledger.place(
+            (token for sentence in about for token in sentence.tokens if sentence.start < grid.tokens[0].start), "if"
+        )
+        study = Study(nouns[-1].word if nouns else "test", _price(about, ledger), tuple(about), grid)
+        return study, [sentence for sentence in sentences if sentence not in about]
     accurate = [sentence for sentence in sentences if _gives_accuracy(sentence) or (is_perfect and _is_sure(sentence))]
     named = [noun for noun in nouns if accurate and noun.start < accurate[0].tokens[-1].end]
-    if not (named or (grid and nouns) or grid) or not (accurate or grid):
+    if not named:
         return None, list(sentences)
-    own = having(accurate[0].tokens, "study") if accurate else ()
-    noun = (own or named or nouns or [None])[-1]
+    noun = next(token for token in named if token.stem == (having(accurate[0].tokens, "study") or named)[-1].stem)
     about, others = [], []
     for sentence in sentences:
-        is_later = bool(accurate) and sentence.start > accurate[0].start and not having(sentence.tokens, "amount")
-        is_named = noun is not None and noun.stem in stems(sentence.tokens)
+        is_later = sentence.start > accurate[0].start and not having(sentence.tokens, "amount")
         if sentence in accurate or (is_later and (not figures(sentence.tokens) or having(sentence.tokens, *SIGNAL))):
             about.append(sentence)
-        elif is_named and noun:
+        elif noun.stem in stems(sentence.tokens):
             clause = next(c for c in clauses_of(sentence.tokens) if noun.stem in stems(c.tokens))
             cut = sentence.tokens.index(clause.tokens[0])
             cut = cut if figures(sentence.tokens[:cut]) or having(sentence.tokens[:cut], "offer") else 0
@@ -49,7 +62,7 @@ def study_in(
             others += [replace(sentence, tokens=_relisted(sentence.tokens[:cut]))] if cut else []
         else:
             others.append(sentence)
-    return Study(noun.word if noun else "test", _price(about, ledger), tuple(about), grid), others
+    return Study(noun.word, _price(about, ledger), tuple(about), None), others
 
 
 def sign_of(study: Study, event: Event, ledger: Ledger) -> Sign:
@@ -139,6 +152,8 @@ def _side(words: Tokens, event: Event) -> int:
         ):
             said = tuple(token for token in words if token.is_a("not") or token.stem in own)
             return side * sign(said) * sign(phrase)
+    if verdicts := [token for token in having(words, "verdict") if token.stem == "succeed"]:
+        return sign(verdicts + list(having(words, "not"))) * event.better
     is_elliptical = not stems(words) and having(words, "helper", "be", "not")
     return sign(words) if is_elliptical and stems(event.words[0]) and sign(event.words[0]) > 0 else 0
 

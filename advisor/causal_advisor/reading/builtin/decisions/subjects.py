@@ -22,7 +22,9 @@ class Cast:
 
     def is_event(self, words: Tokens) -> bool:
         telling = [token for token in words if token.stem]
-        is_verdict = bool(telling) and telling[0].is_a("verdict") and not telling[0].is_a("take", "idle")
+        if not telling:
+            return False
+        is_verdict = telling[0].is_a("verdict") and not telling[0].is_a("take", "idle")
         is_verdict &= len(telling) == 1 or not telling[0].word.startswith(("work", "grant", "win", "reject"))
         return is_verdict or any(agreement(words, event) and stems(words) >= _core(event) for event in self.events)
 
@@ -40,14 +42,19 @@ def subject_of(body: Tokens) -> Tokens:
     words = body[next((i for i, t in enumerate(body) if not t.is_a("instead", "filler", "then", "else")), len(body)) :]
     if words and words[0].is_a("relative"):
         return ()
+    if [token.word for token in words[:2]] == ["with", "probability"]:
+        words = words[first_index(words, "share") + 1 :]
     figure = first_index(words, "number", "zero", "chance")
     for index, token in enumerate(words[:figure]):
-        is_noun = index == 0 or words[index - 1].is_a("article", "preposition", "label") or token.text[0].isupper()
+        is_noun = index == 0 or words[index - 1].is_a("article", "preposition") or token.text[0].isupper()
+        is_noun &= bool(stems(words[index + 1 : figure])) or not token.is_a(*MONEY) or figure == len(words)
         following = words[index + 1] if index + 1 < figure else None
-        is_noun |= following is not None and (following.is_a("have", "be", "helper") or _is_finite(following))
+        is_noun |= not _is_finite(token) and any(_is_verb(later) for later in words[index + 1 : min(figure, index + 3)])
         if token.is_a("person", "have", "be", "helper", "relative") or token.word == "there":
             return words[:index]
-        if (token.is_a(*MONEY, "estimate", "verdict") or token.word.startswith(("giv", "leav"))) and not is_noun:
+        if (
+            token.is_a(*MONEY, "estimate", "verdict", "detect") or token.word.startswith(("giv", "leav"))
+        ) and not is_noun:
             return words[:index]
         if (
             token.is_a("sure")
@@ -124,7 +131,15 @@ def _is_nameless(token: Token) -> bool:
 
 
 def _is_finite(token: Token) -> bool:
-    return token.is_a("gain", "pay", "take") and token.word.endswith("s") or token.word in ("costs", "loses", "charges")
+    return (
+        token.is_a("gain", "pay", "take")
+        and token.word.endswith("s")
+        or token.word in ("costs", "loses", "charges", "gives", "leaves")
+    )
+
+
+def _is_verb(token: Token) -> bool:
+    return token.is_a("have", "be", "helper") or _is_finite(token)
 
 
 def _is_linking(token: Token) -> bool:

@@ -107,6 +107,9 @@ def _add(
     )
     is_sure = is_sure and not any(token.word in ("in", "under", "high", "low") for token in heading if stems(event))
     ledger.place(heading, "if", "not", "else", "change", "adjust", "attitude" if chance else "if", "rival")
+    for token in having(heading, "amount"):
+        if not token.quantity or not token.quantity.unit:
+            ledger.set_aside(token, "It is part of a case's name.")
     if chance is None and is_sure:
         always = Token("", heading[0].start, heading[0].start, "", frozenset({"always"}))
         option.sure.append(Amount(amount.token, amount.role, (*heading, always), amount.unit, amount.scale))
@@ -122,9 +125,12 @@ def _outcome(event: Tokens, chance: Tokens, amount: Amount, ledger: Ledger) -> O
 
 def _option(name: Tokens, facts: Facts, ledger: Ledger) -> Option:
     words = name[: next((index for index, token in enumerate(name) if index and token.word == "("), len(name))]
-    for token in words:
-        if token.quantity and not token.quantity.unit and token.is_a("amount") and facts is not None:
-            ledger.set_aside(token, "It is part of an option's name.") if len(words) > 1 else None
+    remark = name[len(words) :]
+    if having(remark, "sell", "period") or any(token.word.endswith("ed") or token.word in _SCALE for token in remark):
+        raise Unclear(f"How does {ledger.quote(remark)} bear on {ledger.quote(words)}?")
+    for token in having(words, "amount"):
+        if token.quantity and not token.quantity.unit:
+            ledger.set_aside(token, "It is part of an option's name.")
     ledger.place(token for token in words if not token.quantity)
     text = ledger.words(words).replace('"', "")
     if not text or any(token.word in ("total", "average", "expected", "emv") for token in words[:1]):

@@ -15,17 +15,22 @@ _WEAK = ("cases", "users", "condition", "good", "fine")
 class Cause:
     topic: Tokens  # The words that name it: "spam", "over the limit".
     population: Stems  # The words for all cases alike: "mail", "drivers".
+    opposite: Stems = frozenset()  # The words for its absence, where it has words of its own: "green" beside "blue".
 
     def side(self, words: Tokens) -> int:
         """1 if the words mean that it is present, -1 if absent, and 0 if they do not say."""
         if having(words, "else"):
             return 0
-        if stems(words) & stems(self.topic):
+        if stems(words) & stems(self.topic) or (words and words[0].word == "such"):
             is_mixed = _health(words) * (_health(self.topic) or 1) < 0 and not _only_weak(words)
             return 0 if is_mixed else sign(words) * (_health(self.topic) or 1)
+        if stems(words) & self.opposite and not having(words, "ill"):
+            return -sign(words) * (_health(self.topic) or 1)
         if _health(words):
             is_vague = _only_weak(words) and having(words, "well") and self.topic and not _health(self.topic)
             return 0 if is_vague else sign(words) * _health(words)
+        if not self.topic and any(token.word in ("real", "true", "actual") for token in words):
+            return sign(words)
         is_elliptical = not stems(telling(words)) - self.population and having(words, "have", "be", "helper", "not")
         return sign(words) if is_elliptical and _health(self.topic) >= 0 else 0
 
@@ -63,7 +68,11 @@ def _may_be_prior(statement: Statement) -> bool:
         return not statement.name.is_a(*RATES) and not having(statement.group, *RESULT)
     words = statement.group + statement.claim
     is_detection = having(statement.claim, "detect") and not having(statement.claim, "afflict", "chance")
-    is_of_subgroup = _health(statement.group) or having(statement.group, "if", "else")
+    is_of_subgroup = (
+        _health(statement.group)
+        or having(statement.group, "if", "else", "not")
+        or [t.word for t in statement.group[:1]] == ["such"]
+    )
     speaks_of_result = having(words, *RESULT, "right", "wrong") or is_detection
     return not (speaks_of_result or is_of_subgroup or statement.is_continued) and bool(statement.claim)
 

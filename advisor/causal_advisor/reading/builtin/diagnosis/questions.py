@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.message import Message, unknown_words
 from causal_advisor.reading.builtin.grammar.phrases import Stems
-from causal_advisor.reading.builtin.grammar.sentences import clauses_of
+from causal_advisor.reading.builtin.diagnosis.statements import joined_clauses
 from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, first_index, having
 
 ASKING = ("chance", "posterior", "predictive")
@@ -25,7 +25,7 @@ def query_of(message: Message, is_sign: Callable[[Token], bool], ledger: Ledger)
     seen: list[Tokens] = []
     for sentence in message.asks:
         is_given = False
-        for clause in clauses_of(sentence.tokens):
+        for clause in joined_clauses(sentence.tokens):
             tokens = clause.tokens
             is_asking = bool(having(tokens, *ASKING, "ask")) and not tokens[0].is_a("if", "preposition")
             has_sign = any(map(is_sign, tokens))

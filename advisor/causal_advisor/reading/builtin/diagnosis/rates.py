@@ -1,7 +1,7 @@
 """Work out, for each stated rate, which side of the cause it is about and which result it gives the chance of."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from causal_advisor.reading.builtin.diagnosis.model import Chances
 from causal_advisor.reading.builtin.diagnosis.statements import RESULT, SIGNAL, Statement
@@ -30,7 +30,7 @@ class Test:
 
 def tests_of(statements: Sequence[Statement], side: Side, population: Stems, ledger: Ledger) -> list[Test]:
     tests: list[Test] = []
-    for group in _by_test(statements):
+    for group in map(_both_ways, _by_test(statements)):
         test = Test(group[0].subject)
         for statement, cause in zip(group, _sides(group, side, population, ledger), strict=True):
             key = (cause, _result(statement, cause, group[0], side, ledger))
@@ -87,6 +87,20 @@ def _index_of(word: str, tokens: Tokens) -> int:
     return next((index for index, token in enumerate(tokens) if token.word == word), len(tokens))
 
 
+def _both_ways(statements: list[Statement]) -> list[Statement]:
+    """ "Right 80% of the time in either case" is a sensitivity and a specificity."""
+    first = statements[0]
+    words = first.group + first.claim
+    is_symmetric = having(words, "both", "always") and having(words, "right") and not having(words, "not", "wrong")
+    if len(statements) > 1 or not is_symmetric or having(words, *RESULT):
+        return statements
+    word = having(words, "right")[0]
+    return [
+        Statement(first.chance, name=replace(word, word="accuracy", classes=frozenset({name})), subject=first.subject)
+        for name in ("sensitivity", "specificity")
+    ]
+
+
 def _by_test(statements: Sequence[Statement]) -> list[list[Statement]]:
     """A new test starts where the last has two rates and the subject is a new one."""
     groups: list[list[Statement]] = []
@@ -106,6 +120,7 @@ def _sides(statements: Sequence[Statement], side: Side, population: Stems, ledge
         group = statements[sides.index(0)].group
         own = stems(token for token in group if not token.is_a("people", "test")) - population
         is_everyone = any(token.word in ("all", "overall") for token in group)
+        is_everyone |= any(token.word == "the" for token in group[-2:]) and not group[-1].word.endswith("s")
         if having(group, "else", "not") or group[-1:] and group[-1].word == "others" or (own and not is_everyone):
             return [found or -sum(sides) for found in sides]
     if 0 in sides:
@@ -132,8 +147,12 @@ def _side(statement: Statement, side: Side, ledger: Ledger) -> int:
     # "2% of results are false positives" is no false-positive rate.
     is_rate = statement.name.word.endswith("rate") or not statement.name.word.startswith(("false", "true"))
     is_rate |= any(token.word in ("rate", "rates") or token.is_a("chance") for token in statement.claim)
-    is_share = statement.claim[-1:] != () and group[:1] != () and not found and group[0].word == "of"
-    if found == -meant or is_share or not (is_rate or found or not statement.claim[:-1] or not group):
+    is_share = bool(group) and not found and group[0].word == "of" and not is_rate
+    is_of_all = any(token.start > statement.chance.start for token in [statement.name]) and bool(
+        group or having(statement.claim, "be")
+    )
+    is_share |= bool(having(statement.claim, *RESULT)) and not found and not statement.name.word.endswith(("y", "rate"))
+    if found == -meant or is_share or (is_of_all and not is_rate and not found):
         raise Unclear(f"Among which cases is {statement.chance.text} the share of {ledger.quote([statement.name])}?")
     return meant
 
@@ -157,7 +176,7 @@ def _result(statement: Statement, cause: int, first: Statement, side: Side, ledg
     if having(claim, "detect") and cause == 1:
         return negation
     if not having(claim, *SIGNAL) and not having(first.claim, *SIGNAL) and first.name is None:
-        found = agrees_with(claim, first.claim, stems(statement.group + statement.subject))
+        found = agrees_with(claim, first.claim, stems(statement.group))
         if found or statement is first or statement.is_continued:
             return sign(claim)
     raise unclear

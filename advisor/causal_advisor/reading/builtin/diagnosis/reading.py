@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from causal_advisor.reading.builtin.diagnosis.model import WATCHED, Diagnosis, problem_of
+from causal_advisor.reading.builtin.diagnosis.ratios import read_ratio
 from causal_advisor.reading.builtin.diagnosis.source_sentences import sources_in
 from causal_advisor.reading.builtin.diagnosis.sources import diagnose
 from causal_advisor.reading.builtin.diagnosis.tables import as_sentences, read_counts, sources_in_table
@@ -28,6 +29,8 @@ def _diagnosis(message: Message, ledger: Ledger) -> Diagnosis:
         if not having(grid.tokens, "share"):
             return read_counts(grid, message, ledger)
         return diagnose(*sources_in_table(grid, message, ledger), ledger)
+    if having(message.stated, "ratio"):
+        return read_ratio(message, ledger)
     if found := sources_in(message, ledger):
         return diagnose(*found, ledger)
     return read_tests(message, ledger)

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 
 from causal_advisor.reading.builtin.diagnosis.causes import Cause
-from causal_advisor.reading.builtin.diagnosis.questions import check_known
+from causal_advisor.reading.builtin.diagnosis.questions import HARMLESS, check_known
 from causal_advisor.reading.builtin.diagnosis.rates import Test, agrees_with, result_of
 from causal_advisor.reading.builtin.diagnosis.statements import RESULT, SIGNAL
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
+from causal_advisor.reading.builtin.grammar.message import unknown_words
 from causal_advisor.reading.builtin.grammar.phrases import Stems, mentioned, stems
 from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, first_index, having
 
@@ -23,18 +24,22 @@ def results_of(
     """For each test, its results in order. `loose` are the clauses with no figure, and `given` those in the question."""
     results: list[list[int]] = [[] for _ in tests]
     first_figure = having(ledger.tokens, "share")[0].start
-    last = 0
+    last, was_scene = 0, False
     for words in (*loose, *given):
         is_scene = words[0].start < first_figure and words not in given
         is_denial = bool(last) and words[-1].is_a("not") and bool(mentioned(words, [test.name for test in tests]))
         if is_denial or (any(map(is_sign, words)) and (not is_scene or _is_report(words))):
             last = -abs(last) if is_denial and last > 0 else _result(words, tests, cause, is_sign, known, ledger)
+            _check_report(words, is_sign, known | cause.opposite, ledger)
             for index in _tests_meant(words, tests, ledger):
+                if results[index] and words not in given and not having(words, "again") and not was_scene:
+                    raise Unclear(f"Is {ledger.quote(words)} a second result, and is it independent of the first?")
                 _record(results[index], last, words, ledger)
+            was_scene = is_scene
             ledger.place(words, "not")
         elif having(words, "independent") and not having(words, "not"):
-            ledger.place(words, "if", "again")
-        elif not is_scene:
+            ledger.place(words, "if", "again", "dependence")
+        elif not is_scene and not (words[0].word == "under" and len(words) < 5):  # "Under these conditions".
             _check_idle(words, cause, known, ledger)
     if sum(map(len, results)) > 1 and not having(ledger.tokens, "independent"):
         ledger.doubts.append(
@@ -49,6 +54,16 @@ def _is_report(words: Tokens) -> bool:
     """Before any figure, "the alarm went off" reports a result, while "an alarm guards the shop" sets the scene."""
     signals = having(words, *SIGNAL)
     return not signals or any(t.word.startswith((*RESULT, "went", "gone")) or t.word.endswith("ed") for t in signals)
+
+
+def _check_report(words: Tokens, is_sign: Callable[[Token], bool], known: Stems, ledger: Ledger) -> None:
+    """A report may name anyone as its subject, but may add nothing else that is new."""
+    verbs = [i for i, t in enumerate(words) if is_sign(t) or t.is_a("be", "have", "hold", "test", "person", "take")]
+    rest = words[verbs[0] :] if verbs else ()
+    rest = rest[:-1] if len(rest) > 2 and rest[-3].word in ("on", "for", "at") else rest  # "On this purchase".
+    new = unknown_words(rest, known, *HARMLESS, *SIGNAL, "again", "both", "ill", "take", "study", "receive", "period")
+    if [token for token in new if not is_sign(token) and not token.text[0].isupper()]:
+        raise Unclear(f"How does {ledger.quote(new[:1])} in {ledger.quote(words)} bear on the result?")
 
 
 def _result(
@@ -86,8 +101,10 @@ def _result(
 
 
 def _tests_meant(words: Tokens, tests: Sequence[Test], ledger: Ledger) -> list[int]:
-    if len(tests) == 1:
+    if len(tests) == 1 and not having(words, "both"):
         return [0]
+    if len(tests) == 1:
+        raise Unclear(f"How many results does {ledger.quote(words)} stand for, and are they independent?")
     if having(words, "both") and not having(words, "not") and all(token.word != "either" for token in words):
         return list(range(len(tests)))
     if found := mentioned(words, [test.name for test in tests]):
@@ -95,8 +112,8 @@ def _tests_meant(words: Tokens, tests: Sequence[Test], ledger: Ledger) -> list[i
     # A result in the very sentence or row that gives a test's rates is that test's.
     for index, test in enumerate(tests):
         end = max(rate.chance.end for rate in test.rates.values())
-        between = ledger.text[end : words[0].start]
-        if end <= words[0].start and not any(mark in between for mark in (". ", "\n", "%", ";")):
+        between = ledger.text[end : words[-1].start]
+        if end <= words[-1].start and not any(mark in between for mark in (". ", "\n", "%", ";")):
             return [index]
     raise Unclear(f"Which test does {ledger.quote(words)} refer to?")
 
@@ -114,7 +131,7 @@ def _record(results: list[int], result: int, words: Tokens, ledger: Ledger) -> N
 
 def _check_idle(words: Tokens, cause: Cause, known: Stems, ledger: Ledger) -> None:
     """A clause with no figure and no result may add nothing, not even that the condition is known to be there."""
-    check_known(words, known, ledger, "take", "single")
+    check_known(words, known | cause.opposite, ledger, "take", "single")
     is_about_test = having(words, "test") or words[0].word == "let"
     if (stems(words) & stems(cause.topic) or having(words, "ill", "well")) and not is_about_test:
         if not having(words, "else"):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from causal_advisor.reading.builtin.diagnosis.causes import Cause, priors_among, telling, topic_of
-from causal_advisor.reading.builtin.diagnosis.model import Chances, Diagnosis, Sign
+from causal_advisor.reading.builtin.diagnosis.model import WATCHED, Chances, Diagnosis, Sign
 from causal_advisor.reading.builtin.diagnosis.questions import Query, check_known, query_of
 from causal_advisor.reading.builtin.diagnosis.rates import Test, chances_of, tests_of
 from causal_advisor.reading.builtin.diagnosis.results import results_of
@@ -28,7 +28,7 @@ def read_tests(message: Message, ledger: Ledger) -> Diagnosis:
     rates = [statement for statement in statements if statement not in priors]
     if not rates:
         raise Unclear("How often is the result positive when the condition is present, and how often when it is not?")
-    cause = _cause(priors, message)
+    cause = _cause(priors, loose, message)
     tests = tests_of(rates, cause.side, cause.population, ledger)
     own_words = _own_signs(tests, cause)
 
@@ -42,11 +42,19 @@ def read_tests(message: Message, ledger: Ledger) -> Diagnosis:
     results = results_of(tests, loose, query.seen, cause, is_sign, known, ledger)
     known |= stems(token for clause in loose for token in clause)
     signs = _signs(tests, results, ledger)
-    set_aside_counts(ledger.tokens, [len(signs)], ledger)
-    ledger.place((token for s in statements for token in s.group + s.claim if token.stem in stems(cause.topic)))
-    ledger.place(token for token in ledger.tokens if token.stem in stems(cause.topic))
+    set_aside_counts(ledger.tokens, [len(signs)], stems(t for test in tests for t in test.name), ledger, "test")
+    ledger.place((token for token in ledger.tokens if token.stem in stems(cause.topic)), "limit", *WATCHED)
     label = ledger.words(cause.topic) or "the condition"
     diagnosis = Diagnosis(label, _prior(priors, cause, ledger), signs)
+    known |= frozenset() if cause.topic else _condition_named(query.target)
+    if having(query.target, "first", "prior", "verdict", "change") and not stems(query.target) & stems(
+        having(cause.topic, "verdict", "change")
+    ):
+        raise Unclear(
+            f"You ask {ledger.quote(query.target)}. Do you want the chance of the condition after the result?"
+        )
+    if having(ledger.tokens, "male") and having(ledger.tokens, "female"):
+        ledger.doubts.append("Both men and women are mentioned. Which base rate applies to the person tested?")
     check_known(query.target, known, ledger, "ill", "well", "afflict", "false_alarm", "right", *RESULT)
     ledger.place(query.target, "not")
     if not any(results):
@@ -56,14 +64,23 @@ def read_tests(message: Message, ledger: Ledger) -> Diagnosis:
     return replace(diagnosis, state=STATES[_asked_side(query.target, cause, tests, results, ledger)])
 
 
-def _cause(priors: Sequence[Statement], message: Message) -> Cause:
+def _cause(priors: Sequence[Statement], loose: Sequence[Tokens], message: Message) -> Cause:
     topic = topic_of(priors[0]) if priors else ()
     if not priors:  # With no base rate, only the question names the condition.
         verbs = [index for index, token in enumerate(message.asked) if token.is_a("be", "have")]
         topic = telling(message.asked[verbs[-1] :]) if verbs else ()
         topic = () if having(topic, *RESULT) else topic
     everyone = stems(token for prior in priors for token in prior.group + prior.claim)
-    return Cause(topic, everyone - stems(token for prior in priors for token in topic_of(prior)))
+    population = everyone - stems(token for prior in priors for token in topic_of(prior))
+    others = [topic_of(prior) for prior in priors[1:]] + [telling(words) for words in loose if having(words, "else")]
+    return Cause(topic, population, stems(token for words in others for token in words) - stems(topic) - population)
+
+
+def _condition_named(target: Tokens) -> Stems:
+    """Where no base rate names the condition, the question may: "has gout", "a real leak"."""
+    starts = [i for i, token in enumerate(target) if token.is_a("have") or token.word in ("real", "true", "actual")]
+    words = telling(target[starts[-1] :]) if starts else ()
+    return stems(words) if len(words) < 3 else frozenset()
 
 
 def _own_signs(tests: Sequence[Test], cause: Cause) -> Stems:

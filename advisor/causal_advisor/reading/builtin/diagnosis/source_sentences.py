@@ -81,15 +81,16 @@ def _are_shares(figures: Sequence[_Figure]) -> bool:
 def _names(shares: Sequence[_Figure], message: Message) -> list[Tokens] | None:
     if shares[0].is_listed:
         return _listed_names(message, len(shares))
-    names = []
+    candidates = []
     for share in shares:
         others = stems(token for other in shares if other is not share for token in other.words)
         own = [t for t in share.words if t.stem and t.stem not in others and not t.is_a("gain", "hold", "estimate")]
-        elsewhere = stems(t for t in message.stated + message.asked if t not in share.words)
-        proper = [t for t in own if t.is_a("name") or t.text[0].isupper()]
-        repeated = [t for t in proper if t.stem in elsewhere] or [t for t in own if t.stem in elsewhere]
-        name = (proper[-1:] if share is shares[0] and not repeated else []) or repeated or proper or own
-        name = [t for t in name if t in proper] or name[-2:] if len(name) > 1 else name
+        candidates.append(own)
+    proper = [[token for token in own if token.is_a("name") or token.text[0].isupper()] for own in candidates]
+    names = []
+    for share, own in zip(shares, proper if all(proper) else candidates, strict=True):
+        elsewhere = stems(token for token in message.stated + message.asked if token not in share.words)
+        name = [token for token in own if token.stem in elsewhere][-2:] or own[-1:]
         if not name:
             return None
         before = share.words[share.words.index(name[0]) - 1]

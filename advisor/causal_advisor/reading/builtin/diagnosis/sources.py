@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isclose
 
-from causal_advisor.reading.builtin.diagnosis.model import Diagnosis, Sign
+from causal_advisor.reading.builtin.diagnosis.model import WATCHED, Diagnosis, Sign
 from causal_advisor.reading.builtin.diagnosis.questions import check_known, query_of
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.message import Message, set_aside_counts
@@ -56,8 +56,11 @@ def diagnose(sources: Sources, message: Message, ledger: Ledger) -> Diagnosis:
     signs = tuple(
         _sign(rates, key, names, seen.get(key.stem), ledger) for rates, key in zip(sources.rates, keys, strict=True)
     )
-    set_aside_counts(ledger.tokens, [len(names)], ledger)
-    ledger.place(token for token in ledger.tokens if token.stem in key_stems | background and not token.quantity)
+    first_figure = having(ledger.tokens, "share")[0].start
+    opening = tuple(token for token in ledger.tokens if token.start < first_figure)
+    set_aside_counts(opening, [len(names)], stems(opening), ledger)
+    set_aside_counts(ledger.tokens, [len(names)], stems(token for name in sources.names for token in name), ledger)
+    ledger.place((token for token in ledger.tokens if token.stem in key_stems | background), "limit", *WATCHED)
     asked = mentioned(query.target, sources.names)
     asks_sign = [token for token in query.target if token.stem in key_stems]
     if not seen and not asked and len(asks_sign) == len(keys) == 1 and not having(query.target, "most", "choose"):
@@ -93,7 +96,7 @@ def _seen(
         present = [(key, rates) for key, rates in zip(keys, sources.rates, strict=True) if key.stem in stems(words)]
         is_scene = words[0].start < first_figure
         if having(words, "independent", "equal") and not having(words, "not"):
-            ledger.place(words, "if", "equal")
+            ledger.place(words, "if", "equal", "dependence")
             continue
         ledger.place(words if not present else (), "single")
         if not present and is_scene and not mentioned(words, sources.names):

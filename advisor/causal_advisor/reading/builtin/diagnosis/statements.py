@@ -31,7 +31,7 @@ def statements_in(sentence: Sentence, ledger: Ledger) -> tuple[list[Statement], 
     names: list[Token] = []
     lead: Tokens = ()
     subject: Tokens = ()
-    clauses = _joined(clauses_of(sentence.tokens))
+    clauses = [piece for clause in joined_clauses(sentence.tokens) for piece in _pieces(clause)]
     for index, clause in enumerate(clauses):
         tokens, chances = clause.tokens, having(clause.tokens, "share")
         is_last = not any(having(later.tokens, "share") for later in clauses[index + 1 :])
@@ -56,10 +56,10 @@ def statements_in(sentence: Sentence, ledger: Ledger) -> tuple[list[Statement], 
     return statements, loose
 
 
-def _joined(clauses: list[Clause]) -> list[Clause]:
+def joined_clauses(tokens: Tokens) -> list[Clause]:
     """Put "Sensitivity: 90%" and "P(a | b) = 0.3" back together."""
     joined: list[Clause] = []
-    for clause in clauses:
+    for clause in clauses_of(tokens):
         last = joined[-1].tokens if joined and not having(joined[-1].tokens, "share") else ()
         is_value = clause.opener in (":", "=", "(", "->", "-", "–", "—") and not stems(clause.tokens)
         is_argument = clause.opener == "(" and bool(last) and last[-1].word in ("p", "pr")
@@ -68,6 +68,20 @@ def _joined(clauses: list[Clause]) -> list[Clause]:
         else:
             joined.append(clause)
     return joined
+
+
+def _pieces(clause: Clause) -> list[Clause]:
+    """Part "a test with specificity 90% | is positive" and "a test for a fault in 2% of parts | misses 5% of them"."""
+    tokens = clause.tokens
+    figures = [index for index, token in enumerate(tokens) if token.is_a("share")]
+    if len(figures) == 2:
+        cuts = [index for index in range(figures[0] + 1, figures[1]) if tokens[index].is_a(*SIGNAL, *NAMED)]
+    else:
+        is_result = bool(figures) and bool(having(tokens, *RATES)) and tokens[-1].word in RESULT
+        cuts = [i for i, token in enumerate(tokens) if is_result and i > figures[0] and token.is_a("be", "hold")]
+    if not cuts:
+        return [clause]
+    return [Clause(tokens[: cuts[0]], clause.opener), Clause(tokens[cuts[0] :], ",", clause.closer)]
 
 
 def _is_gloss(clause: Clause, statement: Statement) -> bool:
@@ -151,6 +165,12 @@ def _subject_as_group(before: Tokens, after: Tokens) -> tuple[Tokens, Tokens]:
     tails = [i for i, token in enumerate(words) if i > signal and token.word in ("for", "in", "on", "among")]
     if tails:
         return words[tails[0] :], words[: tails[0]]
+    subjects = [i for i, token in enumerate(words) if i > 1 and token.word in ("it", "they", "he", "she")]
+    if words and words[0].word in _GROUP_OPENERS and subjects:  # "With a real bug it goes red".
+        return words[: subjects[0]], words[subjects[0] :]
+    if len(words) > 3 and words[0].word == "such":  # "Such a driver claims with probability 0.3".
+        cut = 3 if words[1].is_a("article") else 2
+        return words[:cut], words[cut:]
     if signal < len(words):
         cut = _claim_start(words)
         return words[:cut], words[cut:]

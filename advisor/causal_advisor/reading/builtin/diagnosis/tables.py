@@ -22,6 +22,18 @@ def as_sentences(grid: Grid) -> list[Sentence] | None:
     for table in (grid, grid.flipped):
         if any(having(heading, *RATES) for heading in table.headings) and (table is grid or len(table.names) > 1):
             return [Sentence(_row_words(table, row)) for row in table.cells[1:]]
+    for table in (grid, grid.flipped):
+        if (
+            len(table.names) == 2
+            and all(having(heading, *RESULT) for heading in table.headings)
+            and having(grid.tokens, "share")
+        ):
+            given = replace(grid.tokens[0], word="if", classes=frozenset({"if"}), stem="", quantity=None)
+            return [
+                Sentence((*cell, *(token for token in heading if not token.is_a("mark")), given, *name))
+                for name, *cells in table.cells[1:]
+                for heading, cell in zip(table.headings, cells, strict=True)
+            ]
     if len(grid.headings) == 1:
         rows = grid.cells if having(grid.headings[0], "share") else grid.cells[1:]
         return [Sentence(name + value) for name, value in rows]

@@ -22,6 +22,7 @@ _QUESTIONS = {
     "past": "You wrote {}. Which amounts are still to be paid or received?",
     "adjust": "You wrote {}. What is each payoff once that is allowed for?",
     "change": "You wrote {}. What are the figures after that change?",
+    "evasion": "You wrote {}. Could you say that plainly, with the chance or the amount that results?",
     "not": "What does the negation in {} apply to?",
     "if": "What depends on the condition in {}, and how likely is it?",
     "else": "Which case does {} cover, and what happens then?",
@@ -29,7 +30,7 @@ _QUESTIONS = {
     "zero": "Which option or outcome does {} belong to?",
     "single": "What does {} refer to?",
 }
-_ALWAYS = ("correction", "limit", "number", "not", "if", "else", "equal", "single")
+_ALWAYS = ("correction", "limit", "evasion", "number", "not", "if", "else", "equal", "single")
 
 
 class Unclear(Exception):
@@ -52,6 +53,8 @@ class Ledger:
         """The user's own words from the first token to the last, without Markdown emphasis."""
         if not tokens:
             return ""
+        if tokens[0].text.lower() in ("n't", "n’t"):
+            return f"not {self.words(tokens[1:])}".strip()
         indexes = [self._index[token.start] for token in tokens]
         if indexes != list(range(indexes[0], indexes[-1] + 1)):
             return " ".join(token.text for token in tokens)
@@ -69,6 +72,9 @@ class Ledger:
 
     def locate(self, token: Token, cell: Cell) -> None:
         self._cells[token.start] = cell
+
+    def is_cell(self, token: Token) -> bool:
+        return token.start in self._cells
 
     def cite(self, token: Token, label: str, unit: str | None, scale: tuple[str, float] | None = None) -> str:
         """The name of the input that holds this number."""

@@ -17,15 +17,15 @@ STRUCTURE = {
     "joiner": "and or but while whereas versus vs plus though although yet so compared_with compared_to",
     "filler": """it there here then just only also still now today really actually truly indeed in_fact about around
         roughly approximately maybe perhaps like say very quite simply please ok okay well exactly suppose assume
-        assuming supposing known however itself ones one's anyway nonetheless nevertheless eventual eventually overall
-        all typically usually generally currently immediately next apparently turn~_out end~_up stay~ remain remains
+        known however itself ones one's anyway nonetheless nevertheless eventual eventually overall
+        all typically usually generally currently immediately next apparently turn~_out end~_up stay stays stayed remain remains
         happen~ occur~ prove~ randomly at_random random chosen selected particular let's consider hi thanks""",
     "not": "not no never neither nor without cannot fail~_to unable_to hold~_off lack~ absent absence free_of",
-    "if": "if when whenever given provided in_case in_the_event in_the_case conditional_on |",
+    "if": "if when whenever given provided assuming supposing as_long_as in_case in_the_event in_the_case conditional_on |",
     "then": "in_which_case in_that_case in_this_case if_so",
-    "else": """otherwise else or_else rest remainder remaining failing_that failing_these everyone_else the_others
+    "else": """otherwise else or_else rest remainder remaining failing_that failing_these failing_which everyone_else the_others
         any_other all_other all_others""",
-    "chance": "chance~ probability probabilities prob likely likelihood probable probably p pr risk odds of_the_time",
+    "chance": "chance~ probability probabilities prob likely likeliest likelihood probable probably p pr risk odds of_the_time",
     "equal": """equally_likely equal_probability equal_probabilities equal_chance~ equally_probable
         equal_likelihood""",
     "in_order": "respectively left_to_right in_that_order in_order in_the_same_order",
@@ -47,32 +47,36 @@ PAYOFFS = {
         offer~ sell~ sold benefit~ save~ saving~ live~ life qaly~ upside value~ valued gross~ deliver~""",
     "receive": "earn~ receive~ get~ collect~ win~ winning award~ recover~ offer~ bring~ save~",
     "loss": """lose~ lost loss losses cost~ spend~ spent outlay expense~ expenditure penalty penalties fine fined owe~
-        destroy~ damage forfeit~ down bill repair~ fix invest~ investment stake downside require~ incur~ delay~""",
+        destroy~ damage forfeit~ down bill repair~ fix invest~ investment stake downside require~ incur~ delay~ eat~
+        in_the_red deficit debt shortfall liability set~_us_back set~_me_back out_of_pocket write-off""",
     "charge": "fee~ price~ premium~ charge~ damages fare rent settlement payment~ ticket entry",
-    "harm": "penalty penalties fine fined damage damages repair~ fix lose~ loss losses destroy~ delay~ claim",
+    "harm": "accident penalty penalties fine fined damage damages repair~ fix lose~ loss losses destroy~ delay~ claim",
     "pay": "pay~ paid",
     "take": "take~ accept~",
-    "sell": "sell~ sold auction~ license~ lease~_out rent~_out cash~_out dispose~_of",
+    "sell": "sell~ sold auction~ license~ lease~_out rent~_out cash~_out dispose~_of salvage~",
     "net": "net~ netted netting profit~ npv",
     "gross": """gross before_costs excluding not_including not_counting before_deducting before_subtracting
         before_paying exclusive_of""",
     "zero": """nothing zero nil none free worthless break~_even breaks_even broke_even no_cost no_change
         nothing_happens""",
-    "sure": """guarantee~ certain certainly certainty sure surely for_sure fixed flat steady always risk-free riskless
+    "sure": """guarantee~ certain certainly certainty sure surely for_sure for_certain with_certainty fixed flat steady always risk-free riskless
         no_risk no_further_risk safe outright regardless""",
     "always": """either_way regardless whatever whether_or_not win_or_lose in_every_case in_any_case in_all_cases
         in_either_case in_both_cases no_matter up_front upfront fixed initial setup set-up""",
     "extra": "add~ additional extra further another plus on_top more bonus anyway as_well",
     "total": "total in_all altogether all-in instead",
-    "offer": "can may could whether between either option_to option_of choice_of",
-    "instead": "alternatively instead alternative other_option second_option third_option another_option",
-    "idle": """do~_nothing does_nothing abstain~ pass~ decline~ walk~_away stay~_out abandon~ drop~ dropping cancel~
+    "offer": "can may could whether between either option_to option_of choice_of option_is_to alternative_is_to",
+    "instead": "alternatively instead alternative",
+    "idle": """do~_nothing does_nothing abstain~ pass~ decline~ walk~_away stay~_out stay~_home abandon~ drop~ dropping cancel~
         cancelling shelve~ skip~ skipping no_action scrap~ scrapping""",
     "actor": """company firm business manager owner farmer investor player contestant patient person developer
-        manufacturer retailer grower customer team council board""",
+        manufacturer retailer grower customer team council board plaintiff
+        defendant owner vendor buyer seller studio trader""",
     "cover": "insurance insure~ warranty cover~ coverage policy",
     "study": """survey~ test~ study inspection forecast~ poll trial pilot research report consultant borehole appraisal
         scan assay preview analysis expert information mechanic""",
+    "full": "in_full fully completely entirely",
+    "learn": "learn~ know~ find~_out told tell~ reveal~ see~ seeing pick~",
     "first": "first before beforehand then_decide decide_after after_seeing in_advance",
 }
 
@@ -81,8 +85,8 @@ QUESTIONS = {
         recommend name evaluate tell want need revise update work_out advise compare""",
     "choose": """which should choose choosing select pick recommend~ best better optimal prefer~ preferred preferable
         top decide advise where worthwhile""",
-    "mean": "expected expect expectation average ev emv mean risk-neutral long_run expectancy",
-    "most": "highest higher greatest greater largest larger most more maximise~ maximize~ maximum max biggest longer",
+    "mean": "expected expect expectation average ev emv mean risk-neutral risk_neutrality long_run expectancy",
+    "most": "highest higher greatest greater largest larger most more maximise~ maximize~ maximum max biggest longer likeliest",
     "least": """lowest lower least smallest smaller less minimise~ minimize~ minimum cheaper cheapest shorter shortest
         faster fastest quicker quickest fewer fewest""",
     "cheap": "cheaper cheapest faster fastest quicker quickest",
@@ -97,7 +101,7 @@ QUESTIONS = {
         favorable tree question help right time number dollars euros pounds currency units thousand~ millions
         million billion~ k m bn usd eur gbp $ € £ ¥ ₹ % percent denote~ bracket~ parentheses negative mean~
         scenario~ possible available depend~ face~ considering compare~ comparing resulting corresponding
-        associated attractive financially deal move bet lead~ can follows work""",
+        associated attractive financially deal move bet lead~ can follows work buy~ build~ built invest~ run~ first second third uncertain""",
 }
 
 EVIDENCE = {
@@ -107,7 +111,7 @@ EVIDENCE = {
     "false_alarm": "false_positive~ false_alarm~ fpr false_alert~",
     "miss_rate": "false_negative~ miss_rate fnr",
     "ratio": "likelihood_ratio lr",
-    "positive": """positive~ flag~ flagged flagging alarm~ alert~ trigger~ fire fires fired sounds sounded beep~ ring~
+    "positive": """positive~ flag~ flagged flagging alarm~ alert~ trigger~ fires fired sounds sounded beep~ ring~
         rang go~_off goes_off went_off gone_off set~_off reject~ warn~ abnormal reactive trip~ tripped bark~ fail~
         block~ favourable favorable encouraging promising""",
     "negative": "negative~ miss~ clear~ pass~ slip~_through silent quiet accept~ discouraging",
@@ -117,7 +121,7 @@ EVIDENCE = {
     "wrong": "wrong wrongly incorrect incorrectly falsely mistakenly erroneously by_mistake in_error",
     "ill": """disease~ condition illness ill sick infect~ infection affected disorder cancer tumour~ tumor~ virus cases
         carrier~ sufferer~ defect~ defective faulty fault flaw~ fraud fraudulent spam fake~ counterfeit forgery
-        forgeries guilty contaminated malicious users liar~ lying""",
+        forgeries guilty contaminated malicious users liar~ lying lie lies""",
     "well": """healthy clean genuine legitimate legit innocent authentic normal benign honest intact sound harmless ham
         truthful good fine""",
     "afflict": "affect~ infect~ afflict~ occur~ present strike~ found",
@@ -125,6 +129,8 @@ EVIDENCE = {
     "test": "test~ result~ screen~ reading back",
     "people": """people person persons individual~ patient~ population men women man woman adult~ subject~ everyone
         true real actual present status time""",
+    "male": "man men male males boy boys",
+    "female": "woman women female females girl girls",
     "independent": "independent independently independence conditionally",
     "both": "both either all_three each",
     "again": "twice second again retest~ repeat~ another third",
@@ -136,14 +142,15 @@ EVIDENCE = {
 # Words that change a problem's meaning. One that no rule has placed becomes a question.
 WARNINGS = {
     "limit": """at_least at_most more_than less_than fewer_than greater_than up_to exceed~ unless except only_if
-        only_when forbid~ forbidden prohibit~ banned illegal allowed budget afford limit~ cap capped deadline constraint~
+        only_when forbid~ forbidden prohibits banned illegal allowed budget afford limit~ cap capped deadline constraint~
         unavailable off_the_table rule~_out no_longer exclude excluded excludes threshold target insist~ until
-        impossible infeasible withdrawn""",
-    "attitude": """averse aversion risk-averse risk-seeking risk-loving utility utilities maximin maximax minimax regret
+        impossible apart_from other_than besides aside_from leaving_out infeasible withdrawn""",
+    "attitude": """averse aversion risk-averse risk-seeking risk-loving utility utilities logarithm logarithmic square_root sqrt ln concave maximin maximax minimax regret
         hurwicz laplace worst worst-case best-case safest safer riskier riskiest cautious conservative pessimist~
         pessimistic optimist~ optimistic hate~ nervous tolerance certainty_equivalent ruin bankrupt opportunity_loss
-        dislike~ downside_risk""",
-    "measure": """variance deviation median mode spread difference differ by_how indifferent indifference break-even
+        dislike~ downside_risk afraid scared terrified fear~ worry worries worried security safety peace_of_mind risky
+        gambling thrill""",
+    "measure": """variance deviation median geometric kelly risk-adjusted worse spread difference differ by_how_much by_how_many indifferent indifference break-even
         breakeven second-best second_best second_highest runner-up percentile ratio roi range margin_of_error rank~
         dominate~ dominant equilibrium nash""",
     "repeat": "each per apiece every times twice double~ triple~ half halve~ both split~ shared combine~ combination",
@@ -155,7 +162,9 @@ WARNINGS = {
     "correction": """sorry meant correction misread typo scratch_that oops mistake outdated out_of_date ignore~
         disregard~ pretend~ rather_than instead_of hypothetically""",
     "dependence": """correlated correlation dependent same_result same_sample symptom~ symptomatic history high-risk
-        exposed exposure""",
+        exposed exposure case-control oversampled enriched husband wife sister brother mother father twin""",
+    "evasion": """escape~ avoid~ dodge~ evade~ spared rarely seldom hardly barely unlikely odds_against yet_to
+        miss~_out minus""",
     "rival": "rival~ competitor~ opponent~ other_side",
 }
 
@@ -163,7 +172,7 @@ WARNINGS = {
 KINDS = {
     "cause": "cause~ affect~ influence~ drive~ lead~_to determines",
     "causal": "effect effects causal identifiable identified confounder~ adjustment control_for because would_have",
-    "process": "discount_factor gamma indefinitely forever horizon markov transition~ steady_state carry_over",
+    "process": "discount_factor gamma indefinitely forever markov transition~ steady_state carry_over",
     "game": "equilibrium nash zero-sum simultaneously",
     "inference": "priors_on uniform_prior~ beta thompson randomised randomized placebo p-value confidence_interval",
     "order": "state say tell confirm declare write conclude",
@@ -173,7 +182,8 @@ KINDS = {
 
 # Opposites, so that "if it fails" is read as "if it does not succeed".
 OPPOSITES = (
-    ("succeed~ success successes successful work~ cure~", "fail~ failure~ flop~ flopped dud~"),
+    ("succeed~ success successes successful hit hits work~ cure~", "fail~ failure~ flop~ flopped dud~"),
+    ("survive~ survival survivor~", "die dies died dying death~ mortality"),
     ("win~ winning won", "lose~ lost"),
     ("accept~ grant~ approve~ approval", "refuse~ reject~ rejection deny denies denied"),
 )

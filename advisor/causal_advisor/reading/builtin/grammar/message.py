@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.phrases import Stems
 from causal_advisor.reading.builtin.grammar.sentences import Sentence, clauses_of, sentences_of
-from causal_advisor.reading.builtin.grammar.tokens import GRAMMAR, Token, Tokens, first_index, having, within
+from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, first_index, having, within
 from causal_advisor.text.tables import PastedTable, find_tables
 from causal_tools.spec.inputs import Cell
 
@@ -68,15 +68,19 @@ def message_of(ledger: Ledger) -> Message:
 
 def unknown_words(tokens: Tokens, known: Stems, *allowed: str) -> Tokens:
     """The words that are not grammar, not of an allowed class and not among those that the problem has used."""
-    return tuple(token for token in tokens if not token.is_a(*GRAMMAR, *allowed, "number") and token.stem not in known)
+    return tuple(token for token in tokens if token.stem and token.stem not in known and not token.is_a(*allowed))
 
 
-def set_aside_counts(tokens: Tokens, counts: Sequence[int], ledger: Ledger) -> None:
-    """The "two" of "two offers" needs no place in the model if two were found."""
-    for token, following in zip(tokens, (*tokens[1:], None), strict=False):
-        is_multiplier = following is not None and following.is_a("period", "repeat")
-        if is_count(token) and token.value in counts and not is_multiplier:
-            ledger.set_aside(token, "It counts things that the model lists.")
+def set_aside_counts(tokens: Tokens, counts: Sequence[int], counted: Stems, ledger: Ledger, *classes: str) -> None:
+    """The "two" of "two offers" needs no place in the model if two were found. That of "two rounds" does."""
+    for index, token in enumerate(tokens):
+        if is_count(token) and token.value in counts:
+            following = tokens[index + 1 : index + 8]
+            nouns = following[: first_index(following, "mark", "preposition", "be", "have", "joiner")][:3]
+            is_listed = any(later.word == ":" for later in following[: first_index(following, "number")])
+            is_known = not nouns or having(nouns, "label", *classes) or any(noun.stem in counted for noun in nouns)
+            if (is_known or is_listed) and not having(nouns, "period", "repeat"):
+                ledger.set_aside(token, "It counts things that the model lists.")
 
 
 def is_count(token: Token) -> bool:
@@ -102,7 +106,7 @@ def _asking_part(sentence: Sentence) -> tuple[int, int]:
     asked = tokens[start : tokens.index(numbers[0])]
     topic = first_index(asked, "mean", "chance", "choose", "predictive")
     cuts = [index for index, token in enumerate(asked) if index > topic and token.word in (":", ",", "if", "given")]
-    cuts += [index for index, token in enumerate(asked) if index > topic and token.word == "of"]
+    cuts += [index + 1 for index, token in enumerate(asked) if index > topic and token.word.split()[-1] == "of"]
     return (start, start + cuts[0]) if cuts else (0, 0)
 
 

@@ -19,14 +19,22 @@ def sign(tokens: Iterable[Token]) -> int:
 def agreement(one: Tokens, other: Tokens, ignoring: Stems = frozenset()) -> int:
     """1 for the same event, -1 for its opposite, and 0 if the words do not show either.
 
-    One phrase may say more than the other, but only in front: "the launch succeeds" is "success", while "the rain
-    stops" is not "rain", nor "high demand" "low demand".
+    One phrase may say more than the other, but not by a verb of its own: "the launch succeeds" is "success" and "a wet
+    summer" is "wet", while "the rain stops" is not "rain", nor "high demand" "low demand".
     """
     short, long = sorted((_telling(one, ignoring), _telling(other, ignoring)), key=len)
     if not short or not stems(short) <= stems(long):
         return 0
     more = [token for token in long if token.stem not in stems(short)]
-    if long[-1] in more or having(more, "rival"):
+    is_noun = long[-1] in more and long[-2].end + 1 == long[-1].start and not long[-1].word.endswith(("s", "ed", "ing"))
+    if having(more, "rival", "verdict") or (long[-1] in more and not is_noun and not short[-1].is_a("verdict")):
+        return 0
+    # It matters who wins.
+    is_contest = any(token.stem == "win" for token in short)
+    is_other_party = any(
+        token.start < long[-1].start and long[-1].stem == "win" and not token.is_a("actor") for token in more
+    )
+    if is_contest and (is_other_party or len({any(t.word == "they" for t in part) for part in (one, other)}) > 1):
         return 0
     return sign(one) * sign(other)
 

@@ -62,10 +62,11 @@ def clauses_of(tokens: Tokens) -> list[Clause]:
 def runs_of(tokens: Tokens, name: str) -> list[Tokens]:
     """Lists such as "0.2, 0.5 and 0.3": two or more numbers of one class with only commas, "and" or "or" between."""
     runs: list[list[Token]] = [[]]
-    for token in tokens:
+    for index, token in enumerate(tokens):
+        is_new_clause = token.word == "and" and tokens[index - 1].word == "," and len(runs[-1]) == 1
         if token.is_a(name):
             runs[-1].append(token)
-        elif token.word not in (",", "and", "or", "/"):
+        elif token.word not in (",", "and", "or", "/") or is_new_clause:
             runs.append([])
     return [tuple(run) for run in runs if len(run) > 1]
 

@@ -11,6 +11,16 @@ _PIECE = re.compile(r"[^\W_]+?(?=n't\b)|n't\b|(?<=\w)'(?:s|re|m|ve|ll|d)\b|[^\W_
 _CLIPPED = {"n't": "not", "ca": "can", "wo": "will", "¬": "not", "~": "about"}
 _SUFFIX = re.compile(r"(?<=\w{3})(?:ulent|ations?|ions?|ives?|ful|ings?|ancy|ant|ies|ied|ed|ic|es|(?<!s)s|ly|y|e)$")
 _NEGATIVE = re.compile(r"(?:non-?|un(?!der|i[^nm]|til|less))(\w{4,})|(\w+)-free")
+_PAST = {
+    "took": "take",
+    "taken": "take",
+    "made": "make",
+    "drove": "drive",
+    "knew": "know",
+    "rode": "ride",
+    "went": "go",
+}
+_BOUNDS = ("over", "under", "above", "below", "beyond", "less", "<", ">", "≤", "≥", "±")  # Before a number.
 _LONGEST_PHRASE = 4
 # A word of these classes says nothing about which option, event or group is meant.
 GRAMMAR = (
@@ -48,6 +58,8 @@ def tokenise(text: str) -> Tokens:
     for quantity in find_quantities(text):
         if _is_number(quantity, plain):
             tokens += _words(plain, position, quantity.start)
+            if tokens and tokens[-1].word in _BOUNDS and text[tokens[-1].end : quantity.start] in ("", " "):
+                tokens[-1] = replace(tokens[-1], classes=tokens[-1].classes | {"evasion"})
             tokens.append(_number(quantity, tokens[-1] if tokens else None))
             position = quantity.end
     tokens += _words(plain, position, len(plain))
@@ -106,19 +118,24 @@ def _word(text: str, start: int, word: str) -> Token:
     token = Token(text, start, start + len(text), word, known)
     if not any(character.isalnum() for character in word):
         return replace(token, classes=known | {"mark"})
-    if token.is_a(*GRAMMAR):
+    if token.is_a(*GRAMMAR) or (word == "one" and text != "One"):
         return token
     root, is_negative = word, False
     if not known and (negative := _NEGATIVE.fullmatch(word)):
         root, is_negative = negative[1] or negative[2], True
         known = classes().get(root, frozenset()) & {"ill", "well", "positive", "verdict", "detect", "cover"}
         known |= {"limit"} if root in ("likely", "certain", "known", "sure") else set()
-    stem, is_opposite = opposites().get(root) or (_stem(root), False)
+    stem, is_opposite = opposites().get(root) or (
+        " ".join(_stem(_PAST.get(part, part)) for part in root.split()),
+        False,
+    )
     return replace(token, classes=known, stem=stem, is_negative=is_negative != is_opposite)
 
 
 def _stem(word: str) -> str:
-    stem = _SUFFIX.sub("", _SUFFIX.sub("", word.replace("our", "or"), count=1), count=1)
+    stem = word.replace("our", "or")
+    for _ in ("plural", "ending", "root"):
+        stem = _SUFFIX.sub("", stem, count=1)
     return re.sub(r"(?<=\w\w)(\w)\1$", r"\1", stem)
 
 
