@@ -42,10 +42,7 @@ def indicator(variable: int, size: int, state: int) -> Factor:
 
 
 def sizes_of(factors: Iterable[Factor]) -> dict[int, int]:
-    sizes: dict[int, int] = {}
-    for scope, table in factors:
-        sizes.update(zip(scope, table.shape, strict=True))
-    return sizes
+    return {variable: size for scope, table in factors for variable, size in zip(scope, table.shape)}  # noqa: B905
 
 
 def require_room(cells: float, axes: int = 0) -> None:
@@ -78,7 +75,7 @@ def combine(operation: Any, *factors: Factor) -> Factor:
 
 
 def add(factors: Sequence[Factor]) -> Factor:
-    return factors[0] if len(factors) == 1 else combine(lambda *tables: sum(tables, np.zeros(())), *factors)
+    return factors[0] if len(factors) == 1 else combine(lambda *tables: sum(tables[1:], tables[0]), *factors)
 
 
 def with_axis(scope: Scope, variable: int, table: NDArray[Any]) -> Factor:
@@ -103,12 +100,17 @@ def contract(factors: Sequence[Factor], keep: Scope) -> Factor:
         factors = [contract(head, joint_scope(head)), *factors[_MAX_OPERANDS:]]
     labels: dict[int, int] = {}
     operands: list[Any] = []
-    largest = 0
-    for scope, table in factors:
-        operands += table, [labels.setdefault(variable, len(labels)) for variable in scope]
-        largest = max(largest, table.size)
-    by_pairs = largest > _WORTH_A_MATMUL and len(factors) > 1 and BATCH not in labels
-    return Factor(keep, np.asarray(np.einsum(*operands, [labels[variable] for variable in keep], optimize=by_pairs)))
+    is_large = False
+    for scope, table in factors:  # Plain loops: most tables are so small that this bookkeeping outweighs their sums.
+        axes = []
+        for variable in scope:
+            if variable not in labels:
+                labels[variable] = len(labels)
+            axes.append(labels[variable])
+        operands += table, axes
+        is_large |= table.size > _WORTH_A_MATMUL
+    by_pairs = is_large and len(factors) > 1 and BATCH not in labels
+    return Factor(keep, np.asarray(np.einsum(*operands, list(map(labels.get, keep)), optimize=by_pairs)))
 
 
 def by_batch(factor: Factor) -> NDArray[Any]:

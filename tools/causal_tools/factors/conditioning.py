@@ -17,7 +17,8 @@ def conditioned(factors: Sequence[Factor]) -> tuple[dict[int, Factor], NDArray[n
 
     Each variable's new table is its bucket's product, divided by the sum that eliminates it.
     """
-    order = elimination_order(factors, [sizes_of(factors).keys() - {BATCH}])
+    sizes = sizes_of(factors)
+    order = elimination_order(factors, [sizes.keys() - {BATCH}], sizes)
     tables = {}
     with np.errstate(divide="ignore", invalid="ignore"):
         buckets = Buckets(order, [Factor(scope, np.asarray(np.log(table))) for scope, table in factors])

@@ -1,6 +1,6 @@
 """Influence diagrams in which each decision remembers all that came before it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -18,9 +18,11 @@ from causal_tools.factors.algebra import (
     joint_scope,
     sizes_of,
 )
-from causal_tools.factors.elimination import Buckets, ancestors, scope_without
+from causal_tools.factors.elimination import Buckets, ancestors, marginal, scope_without
 from causal_tools.factors.ordering import elimination_order
 from causal_tools.language.distributions import Array
+
+_TINY = np.finfo(float).smallest_subnormal
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,12 @@ class Diagram:
         roots = [variable for factor in (*self.utilities, *self.evidence) for variable in factor.scope]
         needed = ancestors(self.chances, [*roots, *also, *(seen for stage in self.stages for seen in stage.sees)])
         return [*(factor for variable, factor in self.chances.items() if variable in needed), *self.evidence]
+
+    def chance_of(self, variables: Collection[int], policies: Mapping[int, Factor]) -> Factor:
+        """The joint chance of these variables and the evidence. Only the policies that lead to them are needed."""
+        tables = {**self.chances, **policies}
+        needed = ancestors(tables, [*variables, *(variable for known in self.evidence for variable in known.scope)])
+        return marginal([*(tables[at] for at in sorted(needed) if at in tables), *self.evidence], variables)
 
     def with_recall(self) -> "Diagram":
         known: frozenset[int] = frozenset()
@@ -89,12 +97,13 @@ def solve_with_recall(diagram: Diagram) -> Solution:
     probabilities = diagram.probabilities()
     stages = {stage.variable: stage for stage in diagram.stages}
     factors = [*probabilities, *diagram.utilities, *(stage.open for stage in diagram.stages)]
-    unseen = set(sizes_of(factors)) - {BATCH}
+    sizes = sizes_of(factors)
+    unseen = sizes.keys() - {BATCH}
     blocks: list[set[int]] = []
     for stage in diagram.stages:
         blocks += unseen & stage.sees, {stage.variable}
         unseen -= {*stage.sees, stage.variable}
-    order = elimination_order(factors, [unseen, *reversed(blocks)])
+    order = elimination_order(factors, [unseen, *reversed(blocks)], sizes)
 
     chances, utilities = Buckets(order, probabilities), Buckets(order, diagram.utilities)
     merits = {}
@@ -104,6 +113,10 @@ def solve_with_recall(diagram: Diagram) -> Solution:
             utilities.file(_maximised(merits[variable], variable))
             if weights:  # With its effects summed out, the decision no longer changes these.
                 chances.file(_maximised(contract(weights, joint_scope(weights)), variable))
+        elif len(weights) == 1 and weights[0] is diagram.chances.get(variable):  # Its own table, which sums to one.
+            if worths:
+                weighted = [*weights, add(worths)]
+                utilities.file(contract(weighted, scope_without(weighted, variable)))
         else:
             mass = contract(weights, scope_without(weights, variable))
             chances.file(mass)
@@ -123,8 +136,4 @@ def _maximised(factor: Factor, variable: int) -> Factor:
 def _averaged(weighted: Sequence[Factor], mass: Factor, variable: int) -> Factor:
     total = contract(weighted, scope_without(weighted, variable))
     # Where the mass is zero so is the total, and the case is never reached.
-    return Factor(total.scope, np.asarray(total.table / aligned(Factor(mass.scope, _safe(mass.table)), total.scope)))
-
-
-def _safe(divisor: Array) -> Array:
-    return np.asarray(divisor + (divisor == 0))
+    return Factor(total.scope, np.asarray(total.table / np.maximum(aligned(mass, total.scope), _TINY)))

@@ -1,9 +1,12 @@
 """Variable elimination: sums of products of factors."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from math import prod
 
-from causal_tools.factors.algebra import BATCH, CANDIDATE, Factor, constant, contract, joint_scope
+from causal_tools.factors.algebra import BATCH, CANDIDATE, Factor, constant, contract, joint_scope, sizes_of
 from causal_tools.factors.ordering import elimination_order
+
+_NOT_WORTH_ORDERING = 8000  # Multiplications that one einsum does sooner than an order could be chosen.
 
 
 class Buckets:
@@ -17,8 +20,11 @@ class Buckets:
             self.file(factor)
 
     def file(self, factor: Factor) -> None:
-        position, last = self._position, self._last
-        self.at[min([position.get(variable, last) for variable in factor.scope], default=last)].append(factor)
+        position, first = self._position, self._last
+        for variable in factor.scope:
+            if position.get(variable, first) < first:
+                first = position[variable]
+        self.at[first].append(factor)
 
     @property
     def left_over(self) -> list[Factor]:
@@ -26,20 +32,25 @@ class Buckets:
 
 
 def scope_without(factors: Iterable[Factor], variable: int) -> tuple[int, ...]:
-    others = {member for factor in factors for member in factor.scope}
+    others: set[int] = set()
+    for factor in factors:
+        others.update(factor.scope)
     others.discard(variable)
     return tuple(sorted(others))
 
 
 def marginal(factors: Sequence[Factor], keep: Collection[int] = ()) -> Factor:
     """The product of the factors, summed over every variable but the kept ones and the side-by-side axes."""
-    hidden = {variable for factor in factors for variable in factor.scope}.difference(keep, (BATCH, CANDIDATE))
-    order = elimination_order(factors, [hidden])
+    sizes = sizes_of(factors)
+    hidden = sizes.keys() - {*keep, BATCH, CANDIDATE}
+    if len(sizes) + len(factors) < 30 and prod(sizes.values()) * len(factors) <= _NOT_WORTH_ORDERING:
+        return contract(factors or [constant(1)], tuple(sorted(sizes.keys() - hidden)))
+    order = elimination_order(factors, [hidden], sizes)
     buckets = Buckets(order, factors)
     for variable, bucket in zip(order, buckets.at, strict=False):
         buckets.file(contract(bucket, scope_without(bucket, variable)))
         bucket.clear()
-    rest = buckets.left_over or [constant(1)]
+    rest = buckets.left_over
     return rest[0] if len(rest) == 1 else contract(rest, joint_scope(rest))
 
 
@@ -54,20 +65,3 @@ def ancestors(parents: Mapping[int, Factor], variables: Iterable[int]) -> set[in
                     found.add(parent)
                     frontier.append(parent)
     return found
-
-
-def connected(factors: Sequence[Factor], variables: Iterable[int]) -> tuple[list[Factor], list[Factor]]:
-    """Split the factors into those that chain to the variables through shared ones, and the rest."""
-    touching: dict[int, list[int]] = {}
-    for position, factor in enumerate(factors):
-        for variable in factor.scope:
-            touching.setdefault(variable, []).append(position)
-    touching.pop(BATCH, None)
-    linked: set[int] = set()
-    frontier = list(variables)
-    while frontier:
-        for position in touching.pop(frontier.pop(), ()):
-            if position not in linked:
-                linked.add(position)
-                frontier += factors[position].scope
-    return [factors[at] for at in sorted(linked)], [factor for at, factor in enumerate(factors) if at not in linked]

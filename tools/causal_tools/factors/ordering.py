@@ -6,7 +6,7 @@ from math import prod
 from typing import NamedTuple
 
 from causal_tools.errors import TooLarge
-from causal_tools.factors.algebra import MAX_CELLS, Factor, require_room, sizes_of
+from causal_tools.factors.algebra import MAX_CELLS, Factor, require_room
 
 MAX_WORK = 2_000_000_000  # Cells touched in one elimination: several seconds.
 _WORTH_A_SECOND_TRY = 1_000_000
@@ -19,9 +19,8 @@ class _Order(NamedTuple):
     variables: list[int]
 
 
-def elimination_order(factors: Sequence[Factor], blocks: Sequence[Collection[int]]) -> list[int]:
+def elimination_order(factors: Sequence[Factor], blocks: Sequence[Collection[int]], sizes: dict[int, int]) -> list[int]:
     """Order the variables within each block, keeping the blocks in the order given."""
-    sizes = sizes_of(factors)
     order = _greedy(factors, sizes, blocks, by_fill=False)
     if order.work > _WORTH_A_SECOND_TRY:
         other = _greedy(factors, sizes, blocks, by_fill=True)
@@ -62,7 +61,7 @@ def _greedy(
             del costs[variable]
             order.append(variable)
             members = family.pop(variable)
-            cells = prod(map(size, members))
+            cells = prod(map(size, members)) if by_fill or len(members) > 64 else price
             work += cells
             if cells > widest:
                 widest, axes = cells, len(members)

@@ -18,6 +18,8 @@ class Comparison:
 
 def split(text: str, separator: str) -> list[str]:
     """Split outside brackets and quotes."""
+    if separator not in text:
+        return [text.strip()]
     pieces, start, depth = [], 0, 0
     for mark in _MARK.finditer(text):
         if mark[0] == separator and depth == 0:

@@ -8,7 +8,7 @@ import numpy as np
 from causal_tools.errors import Contradiction, ProblemError, TooLarge
 from causal_tools.factors.algebra import BATCH, Factor, by_batch, indicator, per_batch, restrict
 from causal_tools.factors.conditioning import NEAR_UNDERFLOW, conditioned
-from causal_tools.factors.elimination import ancestors, connected, marginal
+from causal_tools.factors.elimination import ancestors, marginal
 from causal_tools.factors.sampling import looked_up, sample_worlds
 from causal_tools.language.distributions import Array
 from causal_tools.language.formula import state_is
@@ -74,19 +74,36 @@ def _exact(
 ) -> tuple[Array, Array]:
     """The weighted sums, and the mass to divide them by, which is zero if what is given is impossible."""
     sliced = {variable: state for variable, state in given.observed.items() if variable not in asked}
-    factors = [restrict(factor, sliced) for factor in (*chances.values(), *given.events)]
+    unobserved = {variable: restrict(factor, sliced) for variable, factor in chances.items()}
+    likelihoods = [*map(unobserved.pop, sliced), *(restrict(event, sliced) for event in given.events)]
     for variable in given.observed.keys() - sliced.keys():
-        factors.append(indicator(variable, tables.size(tables.structure.names[variable]), given.observed[variable]))
-    linked, apart = connected(factors, asked) if sliced else (factors, [])
+        likelihoods.append(indicator(variable, tables.size(tables.structure.names[variable]), given.observed[variable]))
+    linked, apart = _linked(unobserved, likelihoods, asked)
     weighted, mass = _sums(linked, target)
     if mass.min() < NEAR_UNDERFLOW:  # Hundreds of observations, or impossible ones.
         posterior, is_possible = conditioned(linked)
         weighted, mass = _sums(list(posterior.values()), target)
         mass = mass * is_possible
-    # The rest cancels out of the answer, unless it rules the evidence out.
-    if not all(factor.table.all() for factor in apart) and not marginal(apart).table.all():
-        mass = mass * conditioned(apart)[1]
+    # The rest cancels out of the answer, unless it rules the evidence out. Only a zero among its own chances could.
+    if doubtful := [likelihood for likelihood in apart if not likelihood.table.all()]:
+        causes = ancestors(unobserved, (variable for factor in doubtful for variable in factor.scope)) - {BATCH}
+        factors = [*doubtful, *(unobserved[variable] for variable in causes)]
+        mass = mass if marginal(factors).table.all() else mass * conditioned(factors)[1]
     return weighted, mass
+
+
+def _linked(
+    unobserved: dict[int, Factor], likelihoods: list[Factor], asked: Sequence[int]
+) -> tuple[list[Factor], list[Factor]]:
+    """The factors that chain to what is asked through unobserved variables, and the likelihoods that do not."""
+    reached = ancestors(unobserved, asked) - {BATCH}
+    apart = [(factor, ancestors(unobserved, factor.scope) - {BATCH}) for factor in likelihoods]
+    linked = []
+    while joining := [(factor, causes) for factor, causes in apart if not reached.isdisjoint(causes)]:
+        apart = [(factor, causes) for factor, causes in apart if reached.isdisjoint(causes)]
+        linked += [factor for factor, _ in joining]
+        reached.update(*(causes for _, causes in joining))
+    return [*(unobserved[variable] for variable in sorted(reached)), *linked], [factor for factor, _ in apart]
 
 
 def _sums(factors: Sequence[Factor], target: Target) -> tuple[Array, Array]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from causal_tools.errors import ProblemError
-from causal_tools.factors.algebra import Factor, by_batch, restrict
+from causal_tools.factors.algebra import BATCH, Factor, by_batch, restrict
 from causal_tools.factors.diagram import Stage
 from causal_tools.factors.elimination import marginal
 from causal_tools.language.distributions import Array
@@ -44,10 +44,9 @@ def options_of(setting: Setting) -> Options:
     first, plan = arising[0], setting.best_plan()
     names = [name for name in structure.states[structure.names[first.variable]] if name != NOT_APPLICABLE]
     positions = {name: position for position, name in enumerate(names)}
-    if plan.diagram.stages[0].variable == first.variable and not first.sees and plan.diagram.has_recall:
-        # The one elimination already ranked them, up to the payoffs that this decision cannot change.
-        merits = by_batch(plan.solution.merits[first.variable])
-        utilities = merits + (plan.solution.value - merits.max(axis=0))
+    is_plain = not first.sees or (first.open.scope == (first.variable,) and first.open.table.all())
+    if is_plain and plan.diagram.stages[0].variable == first.variable and plan.diagram.has_recall:
+        utilities = _utility_of_each(plan, first.variable)
         worths = {
             name: np.where(utilities[at] > -np.inf, plan.worth_of(utilities[at]), -np.inf)
             for name, at in positions.items()
@@ -64,6 +63,17 @@ def options_of(setting: Setting) -> Options:
         limited |= {label} if is_limited else set()
     best = np.max(np.broadcast_arrays(plan.worth, *worths.values()), axis=0)
     return Options(first.variable, plan, best, worths, positions, frozenset(limited))
+
+
+def _utility_of_each(plan: Plan, decision: int) -> Array:
+    """The one elimination already ranked the first decision's options. Each loses its average shortfall."""
+    scope, merits = plan.solution.merits[decision]
+    shortfall = Factor(scope, merits.max(axis=scope.index(decision), keepdims=True) - merits)
+    if seen := set(scope) - {decision, BATCH}:
+        chances = plan.diagram.chance_of(seen, {})
+        mass = by_batch(chances).sum(axis=0)
+        return plan.solution.value - by_batch(marginal([chances, shortfall], [decision])) / (mass + (mass == 0))
+    return plan.solution.value - by_batch(shortfall)
 
 
 def _chance_of(setting: Setting, event: Factor) -> Array:

@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, takewhile
 
 import numpy as np
 
 from causal_tools.factors.algebra import BATCH, THRESHOLD, Factor, combine, restrict
 from causal_tools.factors.diagram import best_options, policy
-from causal_tools.factors.elimination import marginal
 from causal_tools.network.risk import Plan
 from causal_tools.network.setting import Setting
 from causal_tools.network.spec import NOT_APPLICABLE
@@ -38,7 +37,9 @@ def policies(plan: Plan) -> dict[int, Factor]:
 def reached_choices(setting: Setting, plan: Plan, decision: int) -> Factor:
     """True where the plan reaches a case and the option is among the best there."""
     merit = plan.solution.merits[decision]
-    reach = marginal([*plan.diagram.probabilities(), *policies(plan).values()], set(merit.scope) - {decision})
+    earlier = takewhile(lambda stage: stage.variable != decision, plan.diagram.stages)
+    taken = {stage.variable: policy(plan.solution.merits[stage.variable], stage.variable) for stage in earlier}
+    reach = plan.diagram.chance_of(set(merit.scope) - {decision}, taken)
     is_in_payoffs = setting.tables.structure.network.risk is None and plan.diagram.has_recall
     best = best_options(merit, decision, setting.noise.min() if is_in_payoffs else 0)
     scope, chosen = combine(lambda is_best, mass: is_best & (mass > 0), best, reach)

@@ -50,6 +50,11 @@ class Structure:
     def inputs_of_variables(self) -> set[str]:
         return {name for formula in self.formulas.values() for name in names_in(formula)} - self.variables.keys()
 
+    def inputs_of(self, variable: Variable) -> set[str]:
+        texts = [*_formulas(variable)]
+        texts += [state.value for state in listed_states(variable)] if isinstance(variable, Chance | Decision) else []
+        return {name for text in texts if text for name in names_in(self.formulas[text])} - self.variables.keys()
+
     def utilities(self, objective: Objective) -> list[Utility]:
         payoffs = [variable for variable in self.variables.values() if isinstance(variable, Utility)]
         return [payoff for payoff in payoffs if payoff.objective in (None, objective.name)]

@@ -17,6 +17,7 @@ from causal_tools.network.tables import Tables
 from causal_tools.problem import Problem
 
 structure = remembered(structure_of)
+_UNMOVED = constant(0)
 
 
 @remembered
@@ -52,12 +53,41 @@ def tabulate(problem: Problem, batch: Mapping[str, Array], draws: Draws) -> Tabl
             )
         elif (value := given.central) is not None:
             tables.numbers[given.name] = constant(value)
-    for variable in tables.structure.variables.values():
+    usual = _usual_tables(problem) if batch and _is_certain(problem) else None
+    moved = set(batch)  # Inputs and variables whose numbers or conditions differ from the usual ones.
+    for name, variable in tables.structure.variables.items():
+        if usual and moved.isdisjoint(_named_by_each(problem)[name]):
+            _copy(usual, tables, name)
+            continue
         if isinstance(variable, Chance | Decision):
             _add_discrete(tables, variable)
         else:
-            tables.numbers[variable.name] = _numeric(tables, variable)
+            tables.numbers[name] = _numeric(tables, variable)
+        if tables.structure.ids[name] in tables.allowed or BATCH in tables.numbers.get(name, _UNMOVED).scope:
+            moved.add(name)
     return tables
+
+
+def _is_certain(problem: Problem) -> bool:
+    return (
+        not any(given.is_missing or given.distribution for given in problem.inputs)
+        and not _usual_tables(problem).is_sampled
+    )
+
+
+@remembered
+def _named_by_each(problem: Problem) -> dict[str, set[str]]:
+    model = structure(problem)
+    return {name: model.inputs_of(variable) | model.parents[name] for name, variable in model.variables.items()}
+
+
+def _copy(source: Tables, target: Tables, name: str) -> None:
+    number = source.structure.ids[name]
+    if name in source.numbers:
+        target.numbers[name] = source.numbers[name]
+    for theirs, ours in ((source.chances, target.chances), (source.allowed, target.allowed)):
+        if number in theirs:
+            ours[number] = theirs[number]
 
 
 def _add_discrete(tables: Tables, variable: Chance | Decision) -> None:

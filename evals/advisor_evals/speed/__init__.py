@@ -1,0 +1,1 @@
+"""Speed against peer libraries, on the same inputs and with answers compared."""
