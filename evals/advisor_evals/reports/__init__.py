@@ -1,0 +1,1 @@
+"""From results to figures, and the pages that show them."""

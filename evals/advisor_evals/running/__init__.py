@@ -1,0 +1,1 @@
+"""Ways to put cases to the advisor, or to an LLM alone."""

@@ -1,0 +1,1 @@
+"""Scorers. Each is deterministic, measures one thing and explains its score."""

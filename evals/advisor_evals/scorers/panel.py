@@ -1,0 +1,26 @@
+"""Every score that a response gets, besides that of its answer."""
+
+from advisor_evals.scorers.asking import score_asking
+from advisor_evals.scorers.score import Given, Score
+from advisor_evals.suites.case import Case
+from causal_advisor.advice.model import Advice
+
+# Name -> its title in reports. A check scores 1 when it is passed in full.
+CHECKS = {
+    "asks_when_due": "Asks when it should",
+    "asks_only_then": "Asks only then",
+    "grounding": "Every figure is grounded",
+    "disclosure": "All ten disclosures are shown and true",
+}
+MEASURES = {
+    "regret": "Regret, from 0 (best option) to 1 (worst)",
+    "structural_distance": "Structural Hamming distance",
+    "edge_precision": "Edge precision",
+    "edge_recall": "Edge recall",
+    "input_error": "Input error",
+}
+
+
+def scores_for(case: Case, given: Given, advice: Advice | None, shown: str) -> dict[str, Score]:
+    """An LLM alone gives no advice, so it has no model, grounding or disclosures to score."""
+    return score_asking(case.expect, given)

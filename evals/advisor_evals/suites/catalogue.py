@@ -1,0 +1,30 @@
+"""Find suites by name or path."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from advisor_evals.suites.case import Case, Suite
+from advisor_evals.suites.case_files import read_cases
+from causal_tools import ProblemError
+from causal_tools.errors import unknown
+
+DEFAULT_SUITE = "plain-language"
+
+_PLAIN_LANGUAGE = Path(__file__).parent.parent / "cases" / "plain_language.jsonl"
+# Name -> its origin, and its cases for a seed.
+_SUITES: dict[str, tuple[str, Callable[[int], tuple[Case, ...]]]] = {
+    DEFAULT_SUITE: ("Model-written; each answer computed by a script.", lambda seed: read_cases(_PLAIN_LANGUAGE)),
+}
+
+
+def suites_named(names: Sequence[str], seed: int = 0) -> tuple[Suite, ...]:
+    return tuple(_suite(name, seed) for name in dict.fromkeys(names or [DEFAULT_SUITE]))
+
+
+def _suite(name: str, seed: int) -> Suite:
+    if name in _SUITES:
+        origin, cases = _SUITES[name]
+        return Suite(name=name, origin=origin.format(seed=seed), cases=cases(seed))
+    if not Path(name).suffix and not Path(name).is_file():
+        raise ProblemError(f"{unknown('suite', name, _SUITES)} A .jsonl file of cases will do too.")
+    return Suite(name=name, origin="Your own cases.", cases=read_cases(Path(name)))
