@@ -1,5 +1,6 @@
 """Causal claims with no numbers to them: "stress causes poor sleep", "rain -> mud"."""
 
+import itertools
 import re
 
 from causal_advisor.reading.builtin.grammar.ledger import Ledger
@@ -30,8 +31,8 @@ def graph_in(message: Message, ledger: Ledger) -> Problem | None:
 def _arrows(tokens: Tokens) -> list[tuple[Tokens, Tokens]]:
     if any(token.word in ("->", "→") for token in tokens):
         cuts = [-1, *(index for index, token in enumerate(tokens) if token.word in ("->", "→")), len(tokens)]
-        chain = [_name(tokens[start + 1 : end]) for start, end in zip(cuts, cuts[1:], strict=False)]
-        return [(cause, effect) for cause, effect in zip(chain, chain[1:], strict=False) if cause and effect]
+        chain = [_name(tokens[start + 1 : end]) for start, end in itertools.pairwise(cuts)]
+        return [(cause, effect) for cause, effect in itertools.pairwise(chain) if cause and effect]
     arrows: list[tuple[Tokens, Tokens]] = []
     causes: list[Tokens] = []
     effect: Tokens = ()

@@ -9,9 +9,13 @@ from causal_advisor.reading.builtin.grammar.message import Message, figures, mes
 from causal_advisor.reading.builtin.grammar.tokens import Tokens, having
 from causal_advisor.reading.replies import Decline, Draft
 
-MOST_TOKENS = 3000  # Far more than any problem that the grammar covers. It bounds the time spent on other text.
+MAX_LENGTH = 8000  # Far more than any problem that the grammar covers. It bounds the time spent on other text.
 
 _START = "What are your options, what is uncertain, and what would each option gain or cost in each case?"
+_NO_TABLES = (
+    "I have drawn the causes that you name, but cannot work out effects from arrows alone. What do you want to know, "
+    "and how likely is each effect with its causes and without?"
+)
 _BEYOND = {
     "process": "a decision that repeats over time",
     "game": "a game against another player",
@@ -20,12 +24,12 @@ _BEYOND = {
 
 
 def read_problem(text: str) -> Draft | Decline:
+    if len(text) > MAX_LENGTH:
+        return Draft(problem=None, doubts=(f"That is too long for me to read without a language model. {_START}",))
     ledger = Ledger(text)
     if decline := _out_of_scope(ledger.tokens):
         return decline
     try:
-        if len(ledger.tokens) > MOST_TOKENS:
-            raise Unclear(f"That is too long for me to read without a language model. {_START}")
         return _read(message_of(ledger), ledger)
     except Unclear as unclear:
         return Draft(problem=None, doubts=(str(unclear),))
@@ -35,11 +39,11 @@ def _read(message: Message, ledger: Ledger) -> Draft:
     tokens = ledger.tokens
     has_money = any(token.quantity and token.quantity.unit for token in tokens)
     is_chance = having(message.asked, "chance", "posterior", "predictive") and not having(message.asked, "mean")
-    is_causal = having(tokens, "cause") or any(token.word in ("->", "→") for token in tokens)
-    if is_causal and not has_money and (having(message.asked, "causal") or not figures(tokens) or not is_chance):
-        if (graph := graph_in(message, ledger)) and not having(message.asked, "mean"):
-            doubt = "I have drawn the causes that you name. How likely is each effect, with its causes and without?"
-            return Draft(problem=graph, doubts=(doubt,))
+    is_causal = bool(having(tokens, "cause")) or any(token.word in ("->", "→") for token in tokens)
+    is_causal = is_causal and not has_money and not having(message.asked, "mean")
+    is_about_causes = having(message.asked, "causal") or not figures(tokens) or not is_chance
+    if is_causal and is_about_causes and (graph := graph_in(message, ledger)):
+        return Draft(problem=graph, doubts=(_NO_TABLES,))
     for name, kind in _BEYOND.items():
         if words := having(tokens, name):
             raise Unclear(

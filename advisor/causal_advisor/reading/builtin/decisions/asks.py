@@ -32,10 +32,9 @@ Wish = Literal["choice", "mean", "perfect", "study"]
 
 def is_criterion(sentence: Sentence) -> bool:
     """A statement such as "She wants the lowest expected cost" belongs with the question."""
-    has_goal = (
-        having(sentence.tokens, "mean")
-        or having(sentence.tokens, "most", "least")
-        and having(sentence.tokens, *MONEY, "plain")
+    has_goal = having(sentence.tokens, "mean") or any(
+        token.is_a("most", "least") and having(sentence.tokens[index + 1 : index + 3], *MONEY, "plain")
+        for index, token in enumerate(sentence.tokens)
     )
     return bool(has_goal) and not having(sentence.tokens, "number", "zero") and not sentence.depth
 
@@ -59,9 +58,8 @@ def goal_of(asks: Sequence[Sentence], ledger: Ledger) -> Goal:
 
 def wish_of(asks: Sequence[Sentence]) -> Wish:
     asked = tuple(token for sentence in asks for token in sentence.tokens)
-    values = having(asked, "worth") or (having(asked, "pay") and having(asked, "most", "plain"))
-    values = values or (having(asked, "gain") and any(token.word == "information" for token in asked))
-    if having(asked, "perfect") and (values or having(asked, "study", "gain")):
+    is_valuing = having(asked, "worth", "study") or (having(asked, "pay") and having(asked, "most", "plain"))
+    if having(asked, "perfect") and is_valuing:
         return "perfect"
     if any(token.word in ("evsi", "evii") for token in asked):
         return "study"
@@ -128,9 +126,10 @@ def check_criterion(asks: Sequence[Sentence], options: Sequence[Option], ledger:
         is_negative = any(token.is_negative and token.is_a("verdict") for token in tokens) and bool(
             having(tokens, "choose")
         )
-        if is_extreme or is_margin or is_negative:
+        is_price = any(token.is_a("worth") and token.word.startswith(("most", "willing", "pay")) for token in tokens)
+        if is_extreme or is_margin or is_negative or is_price:
             raise Unclear(
-                f"You ask {ledger.quote(clause.tokens)}. I can find the option with the best expected payoff. Is that what you want?"
+                f"You ask {ledger.quote(clause.tokens)}. Do you want the option with the best expected payoff?"
             )
 
 
@@ -145,5 +144,5 @@ def _nouns(following: Tokens) -> Tokens:
 
 
 def _is_direction(asked: Tokens, index: int) -> bool:
-    """ "The most we should pay" and "the largest fee" are about information, and set no goal."""
+    """The words "The most we should pay" and "the largest fee" are about information, and set no goal."""
     return not having(asked[index + 1 : index + 3], "worth", "charge") or asked[index].is_a("least")

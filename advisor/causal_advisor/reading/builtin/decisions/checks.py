@@ -2,15 +2,12 @@
 
 from collections.abc import Sequence
 
-from causal_advisor.reading.builtin.decisions.asks import HARMLESS
 from causal_advisor.reading.builtin.decisions.facts import Amount, Facts, Option
 from causal_advisor.reading.builtin.decisions.lotteries import Branch, Lottery, branches_in
-from causal_advisor.reading.builtin.decisions.parts import MONEY
 from causal_advisor.reading.builtin.decisions.payoffs import Footing, direction
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
-from causal_advisor.reading.builtin.grammar.message import figures, unknown_words
-from causal_advisor.reading.builtin.grammar.phrases import Stems, mentioned, stems
-from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, having
+from causal_advisor.reading.builtin.grammar.phrases import mentioned
+from causal_advisor.reading.builtin.grammar.tokens import Tokens, having
 from causal_tools.wording import listed, quoted
 
 
@@ -40,7 +37,7 @@ def check_option(option: Option, lottery: Lottery, footing: Footing, is_zero_sai
     gains = [amount for amount in (*alike, *uncertain) if having(amount.words, "net") or amount.role == "loss"]
     gains = [amount for amount in gains if not having(amount.words, "extra", "gross")]
     is_apart = any(having(a.words, "always") for a in against) and not any(having(a.words, "net") for a in gains)
-    if against and gains and not is_apart and not _says_gross(ledger.tokens):
+    if against and gains and not is_apart and not says_gross(ledger.tokens):
         ledger.doubts.append(f"Is {gains[0].token.text} before or after the {against[0].token.text} that {name} costs?")
 
 
@@ -60,63 +57,33 @@ def check_options(facts: Facts, footing: Footing, ledger: Ledger) -> None:
     for option in options:
         if option.amounts and having(option.amounts[0].words, "extra") and not option.outcomes and footing.is_cost:
             raise Unclear(f"What does {option.amounts[0].token.text} come on top of?")
+    for option in options:
+        _check_is_option(option, options, ledger)
+    revenues = [a for o in options for a in o.amounts if _says(a, "revenue", "sales") and not o.sure]
+    if revenues and any(_says(amount, "profit") for amount in facts.amounts):
+        ledger.doubts.append(
+            f"{revenues[0].token.text} is revenue, while other amounts are profit. What are its costs?"
+        )
     is_plain = [a for option in options for a in option.sure if a.role == "plain" and a.token.value > 0]
     uncertain = [a for option in options for a in option.amounts if a not in option.sure and a.token.value]
     if not footing.is_cost and is_plain and uncertain and all(amount.role == "loss" for amount in uncertain):
         raise Unclear(f"Is {is_plain[0].token.text} money that you gain, or that you pay?")
 
 
-def check_idle(facts: Facts, known: Stems, events: Stems, has_table: bool, ledger: Ledger) -> None:
-    """Once the figures have begun, a clause that states none may add nothing. Before, it may set the scene."""
-    first = figures(ledger.tokens)[0].start
-    names = [option.words for option in facts.options]
-    for words in facts.idle:
-        if all(ledger.is_placed(token) or any(token in name for name in names) for token in words):
-            continue
-        unknown = unknown_words(
-            words, known, *HARMLESS, "independent", "always", "study", "full", "cover", "learn", "after"
-        )
-        subjects = mentioned(words[:4], names)
-        is_about_one = len(subjects) == 1 and len(names) > 1
-        is_done = any(
-            token.word.endswith("ed") or token.word in ("sold", "gone", "taken", "out") for token in words[1:]
-        )
-        if is_about_one and is_done and having(words, "be", "have"):
-            raise Unclear(f"Does {ledger.quote(words)} rule out {quoted(facts.options[subjects[0]].name)}?")
-        is_exclusive = any(token.word == "one" or token.is_a("single") for token in words) and not is_about_one
-        is_heading = ledger.text[words[-1].end :].lstrip("*")[:1] in (":", "\n") and len(words) < 6
-        is_about_event = bool(stems(words) & events) and _is_sentence(words[0], ledger) and not is_exclusive
-        is_new = len(unknown) > (0 if _is_sentence(words[0], ledger) or is_about_one else 2)
-        is_about_event &= (
-            not having(words, "offer", "independent") and not is_heading and not having(words, "verdict", "zero")
-        )
-        is_unpriced = bool(having(words, "loss", "charge", "pay")) and (is_about_one or not has_table)
-        is_unpriced &= not having(words, "full", "gross", "verdict", "offer") and not is_heading
-        is_unpriced &= not (having(words, "always") and not is_about_one) and not _says_gross(words)
-        if words[0].start > first and (
-            is_about_event or is_unpriced or (is_new and not is_exclusive and not is_heading)
-        ):
-            raise Unclear(f"How does {ledger.quote(words)} bear on the decision?")
-        ledger.place(words, "single", "past" if having(words, "always") else "single")
-        if words[0].start < first or not unknown:
-            ledger.place(token for token in words if token.word == "each" and not having(words, "period", *MONEY))
-        if having(words, "full") and not having(words, "not"):  # A policy that covers the loss in full.
-            ledger.place(words, "cover")
+def _check_is_option(option: Option, options: Sequence[Option], ledger: Ledger) -> None:
+    """A sum that one has, aims for, or gets with another option is no option."""
+    if option.outcomes or len(option.sure) != 1 or not option.sure[0].token.value:
+        return
+    amount = option.sure[0]
+    is_held = _says(amount, "wealth", "savings", "goal", "aim") and having(amount.words, "be", "have")
+    after = amount.words[amount.words.index(amount.token) :] if amount.token in amount.words else ()
+    is_tied = [options[i] for i in mentioned(after, [other.words for other in options])] not in ([], [option])
+    if (is_held and not having(amount.words, "helper")) or (is_tied and not option.is_named and len(options) > 2):
+        raise Unclear(f"Is {ledger.quote(amount.words)} an option of its own? If not, how does it bear on the others?")
 
 
-def _is_sentence(first: Token, ledger: Ledger) -> bool:
-    """Whether the sentence that holds this token has no figure at all."""
-    at = ledger.tokens.index(first)
-    for side in (ledger.tokens[at::-1], ledger.tokens[at:]):
-        for token in side:
-            if (
-                token.word in (".", "?", "!")
-                or "\n" in ledger.text[min(token.end, first.end) : max(token.end, first.end)]
-            ):
-                break
-            if token.is_a("number"):
-                return False
-    return True
+def _says(amount: Amount, *words: str) -> bool:
+    return any(token.word in words for token in amount.words)
 
 
 def _is_harmless(branch: Branch, lottery: Lottery, footing: Footing) -> bool:
@@ -135,7 +102,7 @@ def _adds_up(sure: Sequence[Amount], uncertain: Sequence[Amount], lottery: Lotte
         return False
     if all(having(amount.words, "extra") for amount in uncertain) or all(having(a.words, "always") for a in sure):
         return True
-    is_harm = all(having(amount.words, "harm") for amount in uncertain)
+    is_harm = all(having(amount.words, "harm", "pay") for amount in uncertain)
     return footing.is_cost and (is_harm or all(map(_is_fee, sure)))
 
 
@@ -149,7 +116,7 @@ def _shape(option: Option) -> str:
     return "ing" if words and words[0].endswith("ing") else words[0] if len(words) > 1 else ""
 
 
-def _says_gross(tokens: Tokens) -> bool:
+def says_gross(tokens: Tokens) -> bool:
     """Whether the payoffs are said to be "before drilling costs"."""
     return bool(having(tokens, "gross")) or any(
         token.word == "before" and having(tokens[index + 1 : index + 4], "loss", "charge")

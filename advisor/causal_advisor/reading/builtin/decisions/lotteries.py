@@ -45,7 +45,7 @@ def lottery_of(option: Option, facts: Facts) -> Lottery:
 
 
 def _listed(facts: Facts) -> list[Belief]:
-    """ "Demand is low, medium or high with probabilities 0.2, 0.5 and 0.3"."""
+    """As in "Demand is low, medium or high with probabilities 0.2, 0.5 and 0.3"."""
     return [
         Belief(chance, (word,))
         for chances, sentence in facts.ordered
@@ -85,7 +85,7 @@ def _lottery(
 
 
 def _merged(outcomes: Sequence[Outcome], ignoring: Stems) -> list[Outcome]:
-    """ "A 30% chance of a leak" and "a leak costs $900" are one outcome."""
+    """The words "A 30% chance of a leak" and "a leak costs $900" are one outcome."""
     merged: list[Outcome] = []
     for outcome in outcomes:
         same = [
@@ -129,6 +129,10 @@ def _with_opposite(branches: list[Branch], outcomes: Sequence[Outcome], belief: 
 def _completed(branches: list[Branch], sources: Sequence[Sequence[Belief]], option: Option) -> Lottery:
     unknown = [index for index, branch in enumerate(branches) if branch.chance == "missing"]
     has_rest = any(branch.chance == "rest" for branch in branches)
+    stated = sum(branch.chance.value for branch in branches if isinstance(branch.chance, Token))
+    has_own = any(isinstance(b.chance, Token) and b.amounts and b.chance in b.amounts[0].words for b in branches)
+    if unknown and (stated > 0.999 or (has_own and len(branches) > 2)):
+        raise Unclear(f"One payoff of {option.name} has no chance beside it. When does it apply?")
     if unknown and len(branches) > 1 and not has_rest:
         branches[unknown[-1]] = replace(branches[unknown[-1]], chance="rest")
     elif len(branches) == 1 and not (isinstance(branches[0].chance, Token) and branches[0].chance.value == 1):

@@ -1,5 +1,6 @@
 """Write a decision down as an influence diagram."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -29,6 +30,7 @@ class Event:
 class Builder:
     footing: Footing
     ledger: Ledger
+    has_one_gamble: bool  # Then a label need not say which option it is about.
     events: dict[frozenset[object], Event] = field(default_factory=dict)
 
     def cases(self, option: Option, lottery: Lottery) -> list[tuple[str | None, str]]:
@@ -40,15 +42,8 @@ class Builder:
         self, option: Option, lottery: Lottery, when: str | None, terms: list[str]
     ) -> list[tuple[str | None, str]]:
         if not lottery:
-            return [
-                (
-                    when,
-                    " ".join(filter(None, terms))
-                    .removeprefix("+ ")
-                    .replace("- ", "-", terms[:1] != [] and "".join(terms)[:1] == "-")
-                    or "0",
-                )
-            ]
+            total = " ".join(filter(None, terms))
+            return [(when, re.sub(r"^\+ |(?<=^-) ", "", total) or "0")]
         event = self._event(option, lottery, when)
         cases = []
         for key, branch in zip(_keys(lottery), lottery, strict=True):
@@ -61,14 +56,13 @@ class Builder:
         if not amount.token.value:
             return ""
         towards = direction(amount, option, self.footing, self.ledger)
-        is_outlay = towards < 0 or self.footing.is_cost
-        noun = "loss" if is_outlay and state and not self.footing.is_cost else "cost" if is_outlay else "payoff"
-        noun = (
-            self.footing.noun
-            if self.footing.is_cost and self.footing.unit and not self.footing.unit.isupper()
-            else noun
-        )
-        label = f"{noun} of {option.name}" + (f" ({state})" if state else "")
+        if self.footing.is_cost:
+            noun = "cost" if (self.footing.unit or "USD").isupper() else self.footing.noun
+        else:
+            noun = "payoff" if towards > 0 else "loss" if state else "cost"
+        is_clause = bool(re.match(r"(?:it|we|i|he|she|they|there|not)\b|.* (?:is|are)\b", state.lower()))
+        case = state if state in ("", "otherwise") else f"if {state}" if is_clause else f"({state})"
+        label = f"{noun} {case}" if case and self.has_one_gamble else f"{noun} of {option.name} {case}".strip()
         name = self.ledger.cite(amount.token, label, self.footing.unit, amount.scale)
         return f"{'+' if towards > 0 else '-'} {name}"
 
@@ -82,7 +76,7 @@ class Builder:
                 name: self._chance(branch, name, option, lottery) for name, branch in zip(names, lottery, strict=True)
             }
             name = "outcome" if not self.events else f"outcome_{len(self.events) + 1}"
-            label = f"the outcome of {option.name}"
+            label = "the outcome" if self.has_one_gamble else f"the outcome of {option.name}"
             variable = Chance(name=name, label=label, states=states(chances), table=(row(chances),), only_if=when)
             self.events[identity] = Event(
                 variable, dict(zip(keys, names, strict=True)), tuple(b.event for b in lottery), _better(lottery)

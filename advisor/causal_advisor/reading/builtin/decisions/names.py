@@ -23,7 +23,12 @@ def name_options(
             option = options[(owner or spare)[0]]
             if (owner and _is_reworded(item, option)) or (not owner and not option.is_named):
                 option.name, option.words = _lowered(ledger.words(item)), option.words + item
+                ledger.place(item, "not")
             option.is_named = True
+    insured = [option for option in options if having(option.words, "cover")]
+    for option in options:
+        if not option.words and len(options) == 2 and insured:
+            option.name, option.words = "go without", option.amounts[0].words[:1]
     asked = tuple(t for s in asks for t in s.tokens if not t.is_a("mean", "most", "least", "choose", "plain", "gain"))
     compared = mentioned(asked, names)
     if 1 < len(compared) < len(options) and len(items) != len(options):
@@ -61,7 +66,7 @@ def _item(tokens: Tokens, actors: Stems) -> Tokens:
 
 
 def _is_reworded(item: Tokens, option: Option) -> bool:
-    """ "Excavate" is a better name than "Excavating", while "Plan A" needs no other."""
+    """The words "Excavate" is a better name than "Excavating", while "Plan A" needs no other."""
     said = {token.word for token in item if token.stem in stems(option.words)}
     return not said <= {token.word for token in option.words} or not (option.is_named or len(option.words) < 5)
 

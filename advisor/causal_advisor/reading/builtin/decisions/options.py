@@ -64,7 +64,7 @@ class Speaker:
 
     def _listing(self, parts: Parts, following: Sequence[Parts]) -> Parts | None:
         opener, words = parts.clause.opener, offered(parts, following)
-        if words is not None and not parts.condition[:1] == parts.tokens[:1]:
+        if words is not None and parts.condition[:1] != parts.tokens[:1]:
             self._joiner = "and" if any(token.word == "between" for token in parts.body) else "or"
             self.cast = replace(self.cast, actors=self.cast.actors | stems(subject_of(parts.body)[-1:]))
         elif self._listed and parts.body and not parts.is_rest and self._is_item(parts, following, opener):
@@ -92,7 +92,7 @@ class Speaker:
         return bool(first.stem or first.is_a("not", "helper", "person")) and not first.is_a("relative")
 
     def _labelled(self, parts: Parts, following: Sequence[Parts]) -> Parts | None:
-        """ "Patch: ...", a heading over a list, and "With radiotherapy, ..."."""
+        """As in "Patch: ...", a heading over a list, and "With radiotherapy, ..."."""
         words, clause = parts.tokens, parts.clause
         if not parts.is_idle and not (having(words, "zero") and not figures(words) and clause.closer == ":"):
             return None
@@ -112,10 +112,10 @@ class Speaker:
         is_own_chance = is_own_chance and not stems(following[0].event)
         if (self.cast.is_event(words) and has_figures and not is_own_chance) or _is_case(words, self.cast):
             return replace(parts, body=(), condition=words, is_prefix=True)
-        if is_label and not following[0].amount and following[0].chance and not any(p.amount for p in following):
-            if not stems(following[0].event):
-                return None
-        if not self.cast.naming(words) or figures(words) or having(words, "chance", "in_order"):
+        if is_label and is_own_chance and not any(later.amount for later in following):
+            return None
+        is_nameless = not stems(words) if self._is_heading or is_label else not self.cast.naming(words)
+        if is_nameless or figures(words) or having(words, "chance", "in_order"):
             return None
         if is_lead and self._is_closed and not same_option(words, self.facts.options, self.cast):
             return None
@@ -126,7 +126,7 @@ class Speaker:
         return _without(parts, words)
 
     def _supposed(self, parts: Parts, following: Sequence[Parts]) -> Parts | None:
-        """ "If she sells, ..." names an option, and "if the trial fails, ..." an option and an event."""
+        """The words "If she sells, ..." names an option, and "if the trial fails, ..." an option and an event."""
         words = parts.condition
         if not words or not parts.is_prefix or not stems(words):
             return None
@@ -139,6 +139,7 @@ class Speaker:
             words[1].is_a("person") or words[1].text.istitle() or bool(having(words[1:3], "actor"))
         )
         is_first = self.option is None or self.option in self._by_condition or not self.option.amounts
+        is_first |= not (self.option and self.option.outcomes) and any(p.chance for p in (parts, *following))
         has_chance = bool(following) and following[0].chance is not None and following[0].clause.opener == "("
         has_else = any(later.is_rest for later in following) and not any(p.chance for p in (parts, *following))
         if not known and (is_event or not is_person or not is_first or has_chance or has_else):
@@ -155,7 +156,7 @@ class Speaker:
         words, opener = subject_of(parts.body), parts.clause.opener
         is_turn = opener in _TURNS or (opener == "," and self.option is None)
         known = same_option(words, self.facts.options, self.cast)
-        if words and parts.amount and not parts.condition and not parts.chance and self.option:
+        if words and parts.amount and not parts.condition and (known or not parts.chance) and self.option:
             event = tuple(token for token in words if not known or token.stem not in stems(known.words))
             is_bare = len(words) == parts.body.index(parts.amount) and self._is_held and not having(words, *MONEY)
             if stems(event) and (self.cast.is_event(event) or (is_bare and not is_turn and not is_open)):
@@ -185,7 +186,7 @@ class Speaker:
                     raise Unclear(f"Which option does {self.ledger.quote(parts.tokens)} belong to?")
             else:
                 self.option = found or self.option
-        elif not self.is_explicit and (found := option_mentioned(parts.body, self.facts.options)):
+        elif not self.is_explicit and not parts.is_rest and (found := option_mentioned(parts.body, self.facts.options)):
             self.option, self.is_explicit = found, len(self.facts.options) > 1
         elif self.option is None and parts.amount and not self.facts.options:
             self._open(words[:0], is_named=False)

@@ -96,12 +96,12 @@ def amount_of(parts: Parts, carried: Amount | None, ledger: Ledger) -> Amount:
     role = _role(token, before, after, unit) if token.value else "plain"
     if role is None:
         raise Unclear(f"Is {token.text} in {ledger.quote(parts.tokens)} money that you gain, or that you pay?")
-    if token.value and (_is_qualified(after, role) or parts.clause.closer == "/" and not parts.chance):
+    if token.value and (_is_qualified(after, role) or (parts.clause.closer == "/" and not parts.chance)):
         raise Unclear(f"What does {ledger.quote(parts.tokens)} come to in total, as money that you gain or pay?")
     is_signed = token.quantity is not None and token.quantity.is_signed
     if role == "plain" and carried and token.value and not is_signed:
         role = carried.role
-        if role == "loss" and (before and before[-1].word == "of" or parts.is_rest):
+        if role == "loss" and ((before and before[-1].word == "of") or parts.is_rest):
             role = "charge"  # After a loss, "otherwise $300" may be either.
         return Amount(token, role, parts.tokens + having(carried.words, "net", "extra"), unit or carried.unit)
     return Amount(token, role, parts.tokens, unit)
@@ -109,7 +109,7 @@ def amount_of(parts: Parts, carried: Amount | None, ledger: Ledger) -> Amount:
 
 def _is_qualified(after: Tokens, role: Role) -> bool:
     """Whether the next words change what the amount means: "$40 a unit", "$400 more", "$100 voucher"."""
-    if not after or _noun_after(after) and after[0].stem and not after[0].is_a("most", "least"):
+    if not after or (_noun_after(after) and after[0].stem and not after[0].is_a("most", "least")):
         return False
     if after[0].word in ("a", "an"):
         return not having(after[1:2], "period")
@@ -127,14 +127,16 @@ def _role(token: Token, before: Tokens, after: Tokens, unit: str | None) -> Role
     verb = words[-1] if words else None
     noun = _noun_after(after)
     gap = before[before.index(verb) + 1 :] if verb else before[max(_last_index(before, "chance", "share"), 0) :]
-    is_for = bool(gap) and any(word.word in ("for", "at") for word in gap[-2:])
+    is_for = [word.word for word in gap if not word.is_a(*_BETWEEN)][-1:] in (["for"], ["at"])
+    if not verb and after and after[0].word == "into":
+        return "loss"
     if len(words) > 1 and verb and verb.is_a("gain") and before[before.index(verb) - 1].is_a("harm"):
         return None  # "Lost profit".
     if token.quantity and token.quantity.is_signed:
         return None if having(filter(None, (verb, noun)), "loss") and not having(words, "gain") else "plain"
     if having(words, "receive") and (noun or verb) and having([noun or verb or token], "charge"):
         return "gain"
-    if noun and noun.is_a("loss") or (verb and verb.is_a("loss") and not verb.word.startswith("invest")):
+    if (noun and noun.is_a("loss")) or (verb and verb.is_a("loss") and not verb.word.startswith("invest")):
         is_received = having(words, "receive") and noun and not having(words, "loss") and noun is not after[0]
         return None if is_received else "loss"
     if verb and verb.is_a("pay"):
@@ -149,7 +151,7 @@ def _role(token: Token, before: Tokens, after: Tokens, unit: str | None) -> Role
         is_obliged or (is_other and not is_for and not verb.is_a("charge") and not having(gap, "be", "chance"))
     ):
         return None  # "We must return $100", "brings a lawsuit of $100".
-    if verb and verb.is_a("gain", "sell") or (noun and noun.is_a("gain")):
+    if (verb and verb.is_a("gain", "sell")) or (noun and noun.is_a("gain")):
         return "charge" if noun and noun.is_a("charge") else "gain"
     if verb or noun:
         return "charge"

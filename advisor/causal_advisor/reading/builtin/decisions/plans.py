@@ -1,5 +1,6 @@
 """The decisions to be taken, and the queries to be run on them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -43,8 +44,8 @@ def plan_of(payoffs: Payoffs, builder: Builder, study: Study | None, wish: Wish,
         raise Unclear("How accurate is the information? How often is it positive in each case?")
     if wish == "study":
         result = sign_variable("result", sign_of(study, event, builder.ledger), "outcome")
-        variables = [*events, result, _decision("plan", _names(payoffs), sees=("result",)), _utility(payoffs)]
-        return Plan(variables, (f"value_of(result) > {price}" if price else "value_of(result)",))
+        question = f"value_of(result) > {price}" if price else "value_of(result)"
+        return Plan([*events, result, _decision("plan", _names(payoffs), ("result",)), _utility(payoffs)], (question,))
     return _study_first(payoffs, builder, study, event, price)
 
 
@@ -55,13 +56,13 @@ def _study_first(payoffs: Payoffs, builder: Builder, study: Study, event: Event,
     first = f"{study.name} first"
     is_bought = state_is("plan", first)
     fee = (Case(when=is_bought, value=f"{'' if builder.footing.is_cost else '-'}{price}"), Case(value="0"))
-    variables = [
+    variables: list[Chance | Decision | Utility] = [
         _decision("plan", [first, *_names(payoffs)]),
         event.variable,
         sign_variable("result", sign_of(study, event, builder.ledger), "outcome", only_if=is_bought),
-        _decision("follow_up", _names(payoffs), sees=("result",), only_if=is_bought),
+        _decision("follow_up", [_later(name) for name in _names(payoffs)], sees=("result",), only_if=is_bought),
         *([Utility(name="fee", label=f"the {study.name}'s price", value=fee)] if price else []),
-        _utility(payoffs, ("plan", "follow_up")),
+        _utility(payoffs, has_follow_up=True),
     ]
     return Plan(variables, ("best",))
 
@@ -77,9 +78,8 @@ def _questions(payoffs: Payoffs, wish: Wish, asks: Sequence[Sentence]) -> tuple[
         valued = valued if having(asked, "mean") else None
     if valued:
         return f"expected(total | {state_is('plan', valued.name).replace(' == ', '=', 1)})", "best"
-    if wish == "mean" and not any(token.word in ("risk neutral", "risk-neutral") for s in asks for token in s.tokens):
-        if any(sentence.is_question for sentence in asks):
-            raise Unclear("Do you want the best option, or the expected payoff of one of them? Which?")
+    if wish == "mean" and any(sentence.is_question for sentence in asks):
+        raise Unclear("Do you want the best option, or the expected payoff of one of them? Which?")
     return ("best",)
 
 
@@ -91,9 +91,16 @@ def _decision(name: str, options: Sequence[str], sees: tuple[str, ...] = (), onl
     return Decision(name=name, options=tuple(Choice(name=option) for option in options), sees=sees, only_if=only_if)
 
 
-def _utility(payoffs: Payoffs, decisions: Sequence[str] = ("plan",)) -> Utility:
+def _later(name: str) -> str:
+    """After the study, "launch blind" is just "launch"."""
+    return re.sub(r" (?:blind|now|immediately|straight away|right away)$", "", name)
+
+
+def _utility(payoffs: Payoffs, has_follow_up: bool = False) -> Utility:
     choices = []
     for option, cases in payoffs.items():
-        chosen = " or ".join(state_is(decision, option.name) for decision in decisions)
-        choices.append((f"({chosen})" if len(decisions) > 1 else chosen, cases))
+        chosen = state_is("plan", option.name)
+        choices.append(
+            (f"({chosen} or {state_is('follow_up', _later(option.name))})" if has_follow_up else chosen, cases)
+        )
     return Utility(name="total", label="the payoff", value=utility_cases(choices))

@@ -89,10 +89,10 @@ class _Reader:
         self._deal()
         state = self.state
         case = state.scope if parts.clause.opener != ";" and not parts.condition else None
-        if state.open and state.open is not case and parts.amount and parts.clause.opener in (",", "(", ":"):
-            if not parts.chance and not parts.condition:  # "A 40% chance that it rains, and then the fair loses ...".
-                self.option = option
-                return
+        is_payoff = parts.amount and not parts.chance and not parts.condition and parts.clause.opener in (",", "(", ":")
+        if state.open and state.open is not case and is_payoff:  # "A 40% chance of rain, in which case the fair ...".
+            self.option = option
+            return
         if state.open is not case:
             self._close()
         if case and case.is_empty:
@@ -134,7 +134,7 @@ class _Reader:
         state.lead = ()
 
     def _is_own_case(self, parts: Parts) -> bool:
-        """ "A 20% chance of a jam; if so ..." goes on with the outcome that is open."""
+        """The words "A 20% chance of a jam; if so ..." goes on with the outcome that is open."""
         is_positive = not stems(parts.condition) and not having(parts.condition, "not")
         return self.state.open is not None and self.state.open.chance is not None and is_positive
 
@@ -151,19 +151,19 @@ class _Reader:
         return Outcome(parts.tokens, self._spelled_out(words))
 
     def _spelled_out(self, event: Tokens) -> Tokens:
-        """ "If it does not" stands for the event last spoken of, denied."""
+        """The words "If it does not" stands for the event last spoken of, denied."""
         if event and not stems(event):
             return having(event, "not") + tuple(token for token in self.recent if not token.is_a("not"))
         self.recent = event or self.recent
         return event
 
     def _belongs_behind(self, parts: Parts) -> bool:
-        """ "(30%)" and ", which has a 30% chance" give the chance of what came just before."""
+        """The words "(30%)" and ", which has a 30% chance" give the chance of what came just before."""
         state = self.state
         is_aside = parts.clause.opener == "(" or parts.tokens[0].word in ("which", "with")
         is_value = parts.clause.opener in (":", "=") and state.open is not None
         has_target = (
-            state.open.chance is None if state.open else bool(state.bare or state.last and not state.last.chance)
+            state.open.chance is None if state.open else bool(state.bare or (state.last and not state.last.chance))
         )
         is_plain = not stems(parts.event) or parts.clause.opener == "("
         return (is_aside or is_value) and has_target and is_plain and not state.lead and parts.clause.opener != "or"
@@ -218,7 +218,11 @@ class _Reader:
         parent = self.parents[-1][1] if self.parents else None
         scope = state.scope
         if scope and scope is not outcome:
-            if scope.amounts and not scope.inner or _is_complete(scope.inner) or (outcome.is_rest and not scope.inner):
+            if (
+                (scope.amounts and not scope.inner)
+                or _is_complete(scope.inner)
+                or (outcome.is_rest and not scope.inner)
+            ):
                 state.scope = None
             else:
                 self._file(scope)
@@ -265,6 +269,11 @@ class _Reader:
             for (amount, parts), chance in zip(bare[-len(spread) :], spread, strict=True):
                 self._file(Outcome(parts.tokens, parts.setting, chance, amounts=[amount]))
             bare = bare[: -len(spread)]
+        earlier = [other.outcomes for other in self.facts.options if other is not option and other.outcomes]
+        if earlier and having(self.sentence, "in_order") and len(bare) == len(earlier[-1]) > 1:
+            for (amount, parts), case in zip(bare, earlier[-1], strict=True):
+                self._file(Outcome(parts.tokens, case.event, case.chance, case.is_rest, [amount]))
+            bare = []
         for amount, parts in bare if option else ():
             self._settle(amount, parts)
 
@@ -286,12 +295,12 @@ class _Reader:
 
 
 def _is_hedged(parts: Parts, amount: Amount) -> bool:
-    """ "Might earn $600" and "earns $600 in a good year" are no sure amounts."""
+    """The words "Might earn $600" and "earns $600 in a good year" are no sure amounts."""
     is_possible = any(
         modal.word in ("might", "could", "may", "can")
         and verb.word in ("earn", "lose", "make", "win", "cost", "yield", "be")
         for modal, verb in pairwise(parts.tokens)
-    )
+    ) and not having(parts.tokens, "sell")
     setting = parts.setting
     is_case = bool(setting) and setting[0].word in ("in", "under", "during") and not having(setting, "always", "sure")
     is_case &= amount.role != "loss" and any(token.is_a("article") for token in setting)

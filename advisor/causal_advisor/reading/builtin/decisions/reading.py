@@ -1,5 +1,6 @@
 """Read a choice between options whose payoffs are uncertain."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -12,8 +13,9 @@ from causal_advisor.reading.builtin.decisions.asks import (
     is_foresight,
     wish_of,
 )
-from causal_advisor.reading.builtin.decisions.checks import check_idle, check_option, check_options
+from causal_advisor.reading.builtin.decisions.checks import check_option, check_options
 from causal_advisor.reading.builtin.decisions.facts import Facts, Option, walk
+from causal_advisor.reading.builtin.decisions.idle import check_idle
 from causal_advisor.reading.builtin.decisions.lotteries import lottery_of
 from causal_advisor.reading.builtin.decisions.model import Builder
 from causal_advisor.reading.builtin.decisions.names import name_options
@@ -52,7 +54,7 @@ def read_decision(message: Message, ledger: Ledger) -> Draft:
     footing = footing_of(facts, goal, [study.price] if study and study.price else [], ledger)
     _add_doing_nothing(facts, wish, footing.is_cost)
 
-    builder = Builder(footing, ledger)
+    builder = Builder(footing, ledger, sum(bool(option.outcomes) for option in facts.options) == 1)
     lotteries = {option: lottery_of(option, facts) for option in facts.options}
     for option, lottery in lotteries.items():
         if option.words or option.amounts:
@@ -66,7 +68,7 @@ def read_decision(message: Message, ledger: Ledger) -> Draft:
     )
     objective = Objective(name=footing.noun, goal="minimise" if footing.is_cost else "maximise", unit=footing.unit)
     if risk and (
-        footing.is_cost or any(a.role != "gain" and a.role != "plain" or a.token.value < 0 for a in facts.amounts)
+        footing.is_cost or any((a.role != "gain" and a.role != "plain") or a.token.value < 0 for a in facts.amounts)
     ):
         raise Unclear("Your utility applies to final wealth. What is your wealth at the end of each case?")
     model = Network(variables=tuple(plan.variables), objectives=(objective,), risk=risk)
@@ -98,7 +100,7 @@ def _actors(statements: Sequence[Sentence], asks: Sequence[Sentence]) -> Stems:
     found = []
     for sentence in asks:
         words = [token for token in sentence.tokens if not token.is_a("article", "mean")]
-        found += [after for word, after in zip(words, words[1:], strict=False) if word.word == "should"]
+        found += [after for word, after in itertools.pairwise(words) if word.word == "should"]
     for sentence in statements:
         tokens = clauses_of(sentence.tokens)[0].tokens if clauses_of(sentence.tokens) else ()
         verbs = [i for i, token in enumerate(tokens) if token.word in ("must", "has", "is", "wants", "faces")]
@@ -115,7 +117,7 @@ def _wish_with(study: Study | None, wish: Wish, asks: Sequence[Sentence]) -> Wis
     is_plan = any(token.word in ("or", "strategy", "plan", "optimal", "best") for token in asked)
     is_worth = bool(having(asked, "worth", "pay", "study", "change"))
     is_exact = study.grid is None and not any(having(s.tokens, "share") for s in study.sentences)
-    if is_plan and (is_exact or having(asked, "worth") and having(asked, "study") and not having(asked, "choose")):
+    if is_plan and (is_exact or (having(asked, "worth") and having(asked, "study") and not having(asked, "choose"))):
         raise Unclear(f"Do you want the best plan, or what the {study.name} is worth?")
     if is_worth and not is_plan:
         if any(token.word in ("net", "profit", "payoff") for token in asked) and not having(asked, "change", "hold"):
@@ -125,7 +127,7 @@ def _wish_with(study: Study | None, wish: Wish, asks: Sequence[Sentence]) -> Wis
 
 
 def _add_doing_nothing(facts: Facts, wish: Wish, is_cost: bool) -> None:
-    """ "Should I play?" sets a lone gamble against not taking it."""
+    """The words "Should I play?" sets a lone gamble against not taking it."""
     if len(facts.options) == 1 and wish != "mean":
         if is_cost or not any(
             a.role in ("loss", "charge") or a.token.value < 0 or a in facts.options[0].sure for a in facts.amounts

@@ -25,9 +25,7 @@ def risk_in(message: Message, ledger: Ledger) -> tuple[UtilityFunction | None, M
             r"[-+*/^]\s*[(\w]\W", words.replace("risk-", "")
         )
         if is_altered or any(token.word not in _WORDS for token in unknown):
-            raise Unclear(
-                f"I can use a utility that is the square root or the logarithm of final wealth. Is {ledger.quote(tokens)} one?"
-            )
+            raise Unclear(f"Does {ledger.quote(tokens)} mean the square root or the logarithm of final wealth?")
         asked = ledger.words(message.asked).lower()
         if re.search(r"what is (?:\w+ ){0,3}expected|how much|and its expected|what is it\b", asked):
             raise Unclear(

@@ -7,12 +7,12 @@ from causal_advisor.reading.builtin.decisions.facts import Amount
 from causal_advisor.reading.builtin.decisions.model import Event
 from causal_advisor.reading.builtin.diagnosis.model import Sign
 from causal_advisor.reading.builtin.diagnosis.rates import chances_of, tests_of
-from causal_advisor.reading.builtin.diagnosis.statements import RATES, SIGNAL, statements_in
+from causal_advisor.reading.builtin.diagnosis.statements import RATES, RESULT, SIGNAL, statements_in
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.message import Grid, figures
 from causal_advisor.reading.builtin.grammar.phrases import mentioned, shared_by_all, sign, stems
 from causal_advisor.reading.builtin.grammar.sentences import Sentence, clauses_of
-from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, having
+from causal_advisor.reading.builtin.grammar.tokens import Tokens, having
 from causal_tools.spec.inputs import PROBABILITY
 
 
@@ -76,7 +76,7 @@ def sign_of(study: Study, event: Event, ledger: Ledger) -> Sign:
     for sentence in study.sentences:
         # A word of the event, as in "catches on", is no word of detection here.
         tokens = tuple(
-            replace(t, classes=t.classes - {*SIGNAL}) if t.stem in words and not _is_verb(t) else t
+            replace(t, classes=t.classes - {*SIGNAL}) if t.stem in words and t.word not in RESULT else t
             for t in sentence.tokens
         )
         tokens = tuple(token for token in tokens if not token.is_a("amount"))
@@ -95,10 +95,8 @@ def _gives_accuracy(sentence: Sentence) -> bool:
     chances = having(sentence.tokens, "share")
     has_signal = having(sentence.tokens, "positive", "negative", "right", "wrong", *RATES, "detect")
     is_pair = len(chances) > 1 and bool(having(sentence.tokens, "study"))
-    is_single = (
-        len(chances) == 1
-        and not having(sentence.tokens, "chance")
-        or any(t.word == "of the time" for t in sentence.tokens)
+    is_single = (len(chances) == 1 and not having(sentence.tokens, "chance")) or any(
+        t.word == "of the time" for t in sentence.tokens
     )
     has_payoffs = len(having(sentence.tokens, "amount")) > (1 if having(sentence.tokens, "study") else 0)
     return (
@@ -136,13 +134,10 @@ def _price(sentences: Sequence[Sentence], ledger: Ledger) -> Amount | None:
     return next((Amount(t, "loss", words, t.quantity.unit if t.quantity else None) for t, words in prices), None)
 
 
-def _is_verb(token: Token) -> bool:
-    return token.word in ("positive", "negative")
-
-
 def _side(words: Tokens, event: Event) -> int:
     common = shared_by_all(event.words)
-    for side, phrase, other in ((1, *event.words), (-1, *event.words[::-1])):
+    first, second = event.words
+    for side, phrase, other in ((1, first, second), (-1, second, first)):
         own = stems(phrase) - common
         last = [token.stem for token in phrase if token.stem in own][-1:]
         if (

@@ -45,11 +45,22 @@ def subject_of(body: Tokens) -> Tokens:
     if [token.word for token in words[:2]] == ["with", "probability"]:
         words = words[first_index(words, "share") + 1 :]
     figure = first_index(words, "number", "zero", "chance")
+    frame = first_index(words[:figure], "estimate")
+    if (
+        0 < frame < figure - 2
+        and any(_is_verb(token) for token in words[frame + 2 : figure])
+        and words[frame + 1].is_a("article", "relative")
+    ):
+        return subject_of(
+            words[frame + 1 + (words[frame + 1].word == "that") :]
+        )  # "Her lawyer thinks that a trial ...".
     for index, token in enumerate(words[:figure]):
         is_noun = index == 0 or words[index - 1].is_a("article", "preposition") or token.text[0].isupper()
         is_noun &= bool(stems(words[index + 1 : figure])) or not token.is_a(*MONEY) or figure == len(words)
         following = words[index + 1] if index + 1 < figure else None
         is_noun |= not _is_finite(token) and any(_is_verb(later) for later in words[index + 1 : min(figure, index + 3)])
+        if index and words[index - 1].is_a("name") and token.word.endswith("s") and token.stem:
+            return words[:index]
         if token.is_a("person", "have", "be", "helper", "relative") or token.word == "there":
             return words[:index]
         if (
@@ -77,9 +88,9 @@ def offered(parts: Parts, following: Sequence[Parts]) -> Tokens | None:
         if not (token.is_a("offer") or is_choosing) or not rest or rest[0].is_a("not") or having(rest[:3], "offer"):
             continue
         is_modal = token.is_a("helper", "both")
-        if is_modal and (rest[0].word.removesuffix("s") in _OUTCOME_VERBS or rest[0].is_a("verdict", "change")):
-            if not rest[0].is_a("take"):
-                continue
+        is_outcome = rest[0].word.removesuffix("s") in _OUTCOME_VERBS or rest[0].is_a("verdict", "change")
+        if is_modal and is_outcome and not rest[0].is_a("take"):
+            continue
         if token.word == "whether" and body[index + 1].word not in ("to", "or not"):
             continue
         return rest
@@ -95,6 +106,12 @@ def name_in(words: Tokens) -> Tokens:
         end += 1
     verbs = [i for i, t in enumerate(words[:end]) if i and t.is_a(*MONEY) and (t.word.endswith("ing") or _is_finite(t))]
     short = words[: verbs[0] if verbs else end]
+    tails = [
+        i
+        for i, t in enumerate(short)
+        if i and t.word in ("for", "at") and all(not u.stem or _is_nameless(u) for u in short[i:])
+    ]
+    short = short[: tails[0]] if tails else short
     is_telling = any(token.stem and not token.is_a("pay", "take", "sure") and token.word != "spend" for token in short)
     is_telling &= len(stems(short)) > 1 or not having(short, "loss") or end == len(words) or words[end:][1:] == ()
     return (short if is_telling else words)[:8]
@@ -116,7 +133,9 @@ def same_option(words: Tokens, options: Sequence[Option], cast: Cast) -> Option 
 
 
 def option_mentioned(words: Tokens, options: Sequence[Option]) -> Option | None:
-    telling = tuple(token for token in words if not token.is_a("sure", "period", "verdict") and not _is_finite(token))
+    telling = tuple(
+        t for t in words if not t.is_a("verdict") and not _is_finite(t) and (t.is_a("take") or not _is_nameless(t))
+    )
     found = mentioned(telling, [option.words for option in options])
     return options[found[0]] if len(found) == 1 else None
 
@@ -131,10 +150,12 @@ def _is_nameless(token: Token) -> bool:
 
 
 def _is_finite(token: Token) -> bool:
-    return (
-        token.is_a("gain", "pay", "take")
-        and token.word.endswith("s")
-        or token.word in ("costs", "loses", "charges", "gives", "leaves")
+    return (token.is_a("gain", "pay", "take") and token.word.endswith("s")) or token.word in (
+        "costs",
+        "loses",
+        "charges",
+        "gives",
+        "leaves",
     )
 
 

@@ -7,7 +7,7 @@ from causal_advisor.reading.builtin.decisions.facts import Amount, Belief, Facts
 from causal_advisor.reading.builtin.decisions.parts import MONEY
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.message import Grid
-from causal_advisor.reading.builtin.grammar.phrases import agreement, mentioned, shared_by_all, stems
+from causal_advisor.reading.builtin.grammar.phrases import agreement, mentioned, shared_by_all, sign, stems
 from causal_advisor.reading.builtin.grammar.sentences import Sentence
 from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, first_index, having
 from causal_advisor.text.quantities import currency_in, scale_in
@@ -66,6 +66,21 @@ def _with_chance_columns(table: Grid, chances: Sequence[int], caption: _Caption,
             for event, chance, cell in zip(table.names, table.columns[chances[0]], column, strict=True):
                 amount = _amount(cell, heading, caption, ledger, is_named=len(gambles) > 1)
                 option.outcomes.append(_outcome(event if gambles else (), chance, amount, ledger))
+    elif (
+        not labels
+        and 1 < len(chances) == len(amounts)
+        and all(abs(a - c) == 1 for a, c in zip(amounts, chances, strict=True))
+    ):
+        for row in table.cells[1:]:  # Each payoff has its chance beside it.
+            option = _option(row[0], facts, ledger)
+            for at, beside in zip(amounts, chances, strict=True):
+                amount = _amount(row[at + 1], table.headings[at], caption, ledger)
+                option.outcomes.append(_outcome(_case_words(table.headings[at]), row[beside + 1], amount, ledger))
+            if (
+                any(amount.role == "loss" and not having(amount.words, "harm") for amount in option.amounts)
+                and len({a.role for a in option.amounts}) > 1
+            ):
+                raise Unclear(f"Which costs of {option.name} arise in every case?")
     elif not labels:
         for row in table.cells[1:]:
             _option_row(table, row, chances, caption, facts, ledger)
@@ -87,8 +102,10 @@ def _option_row(
         elif index not in chances:
             # "Chance of late delivery" and "loss if late" are the same case.
             case = _case_words(heading)
-            same = [event for event in events if stems(case) and stems(case) < stems(event) and not having(case, "not")]
-            _add(option, heading, cell, None, caption, ledger, same[0] if len(same) == 1 else case)
+            same = [
+                event for event in events if stems(case) and stems(case) <= stems(event) and sign(case) == sign(event)
+            ]
+            _add(option, heading, cell, None, caption, ledger, same[0] if len(same) == 1 else case, events)
 
 
 def _add(
@@ -99,8 +116,12 @@ def _add(
     caption: _Caption,
     ledger: Ledger,
     event: Tokens | None = None,
+    believed: Sequence[Tokens] = (),
 ) -> None:
-    amount = _amount(cell, heading, caption, ledger)
+    # In "Loss if late" the first word says what the cells are. In "High cost (40%)" none does.
+    is_measure = bool(having(heading[:1], "gain", "loss")) and not stems(heading[1:2])
+    amount = _amount(cell, heading, caption, ledger, is_named=chance is not None and not is_measure)
+    is_case = bool(event) and any(stems(event or ()) == stems(belief) for belief in believed)
     event = _case_words(heading) if event is None else event
     is_sure = having(heading, "loss", "charge") and not having(
         heading, "if", "verdict", "else", "harm", "most", "least"
@@ -110,7 +131,7 @@ def _add(
     for token in having(heading, "amount"):
         if not token.quantity or not token.quantity.unit:
             ledger.set_aside(token, "It is part of a case's name.")
-    if chance is None and is_sure:
+    if chance is None and is_sure and not is_case:
         always = Token("", heading[0].start, heading[0].start, "", frozenset({"always"}))
         option.sure.append(Amount(amount.token, amount.role, (*heading, always), amount.unit, amount.scale))
     else:
@@ -133,7 +154,9 @@ def _option(name: Tokens, facts: Facts, ledger: Ledger) -> Option:
             ledger.set_aside(token, "It is part of an option's name.")
     ledger.place(token for token in words if not token.quantity)
     text = ledger.words(words).replace('"', "")
-    if not text or any(token.word in ("total", "average", "expected", "emv") for token in words[:1]):
+    is_line_item = bool(words) and words[-1].word in ("cost", "costs", "fee", "fees", "revenue", "tax")
+    is_line_item &= all(token.is_a(*MONEY, "always", "total", "adjust") for token in words) and words[-1].word != "fee"
+    if not text or is_line_item or any(token.word in ("total", "average", "expected", "emv") for token in words[:1]):
         raise Unclear(f"Is {ledger.quote(name)} in the table an option? Please give only options, chances and payoffs.")
     if found := [option for option in facts.options if option.name == text]:
         return found[0]
@@ -173,7 +196,7 @@ def _is_chance_column(table: Grid, index: int) -> bool:
 
 
 def _case_words(heading: Tokens) -> Tokens:
-    """ "minor flood" in "Damage in a minor flood ($k)"."""
+    """The words "minor flood" in "Damage in a minor flood ($k)"."""
     words = heading[first_index(heading, "if") :] if having(heading, "if") else heading
     if having(words[:2], *MONEY) and not having(words[:2], "verdict"):
         words = words[first_index(words, "preposition") :] or words

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from causal_advisor.reading.builtin.diagnosis.statements import joined_clauses
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.message import Message, unknown_words
 from causal_advisor.reading.builtin.grammar.phrases import Stems
-from causal_advisor.reading.builtin.diagnosis.statements import joined_clauses
 from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, first_index, having
 
 ASKING = ("chance", "posterior", "predictive")
@@ -46,8 +46,15 @@ def query_of(message: Message, is_sign: Callable[[Token], bool], ledger: Ledger)
 
 
 def check_known(words: Tokens, known: Stems, ledger: Ledger, *allowed: str) -> None:
-    """A word that the problem has not used may change the question, unless it is a name."""
-    unknown = [token for token in unknown_words(words, known, *HARMLESS, *allowed) if not token.text[0].isupper()]
+    """A word that the problem has not used may change the question, unless it is a name or the subject asked about."""
+    subjects = [
+        token
+        for before, token, after in zip(words, words[1:], words[2:], strict=False)
+        if before.word in ("a", "an", "the", "this", "that") and after.is_a("be", "have") and having(words, *ASKING)
+    ]
+    unknown = [
+        t for t in unknown_words(words, known, *HARMLESS, *allowed) if not t.text[0].isupper() and t not in subjects
+    ]
     if unknown:
         raise Unclear(f"How does {ledger.quote(unknown[:1])} in {ledger.quote(words)} bear on the answer?")
 

@@ -33,7 +33,7 @@ def tests_of(statements: Sequence[Statement], side: Side, population: Stems, led
     for group in map(_both_ways, _by_test(statements)):
         test = Test(group[0].subject)
         for statement, cause in zip(group, _sides(group, side, population, ledger), strict=True):
-            key = (cause, _result(statement, cause, group[0], side, ledger))
+            key = (cause, _result(statement, cause, group, side))
             if (earlier := test.rates.setdefault(key, statement)) is not statement:
                 if earlier.chance.value != statement.chance.value:
                     both = f"{earlier.chance.text} and {statement.chance.text}"
@@ -88,7 +88,7 @@ def _index_of(word: str, tokens: Tokens) -> int:
 
 
 def _both_ways(statements: list[Statement]) -> list[Statement]:
-    """ "Right 80% of the time in either case" is a sensitivity and a specificity."""
+    """The words "Right 80% of the time in either case" is a sensitivity and a specificity."""
     first = statements[0]
     words = first.group + first.claim
     is_symmetric = having(words, "both", "always") and having(words, "right") and not having(words, "not", "wrong")
@@ -120,8 +120,9 @@ def _sides(statements: Sequence[Statement], side: Side, population: Stems, ledge
         group = statements[sides.index(0)].group
         own = stems(token for token in group if not token.is_a("people", "test")) - population
         is_everyone = any(token.word in ("all", "overall") for token in group)
-        is_everyone |= any(token.word == "the" for token in group[-2:]) and not group[-1].word.endswith("s")
-        if having(group, "else", "not") or group[-1:] and group[-1].word == "others" or (own and not is_everyone):
+        is_everyone |= [token.word for token in group[-3:-1]] == ["of", "the"] and not group[-1].word.endswith("s")
+        is_everyone |= any(token.word == "with" or token.is_a("have") for token in group[1:])  # Some other condition.
+        if having(group, "else", "not") or (group[-1:] and group[-1].word == "others") or (own and not is_everyone):
             return [found or -sum(sides) for found in sides]
     if 0 in sides:
         statement = statements[sides.index(0)]
@@ -138,6 +139,8 @@ def _side(statement: Statement, side: Side, ledger: Ledger) -> int:
             f"{statement.chance.text} is given for {ledger.quote(group)}. I need it the other way round: how often is "
             "the result positive when the condition is present, and how often when it is not?"
         )
+    if statement.name and statement.name.word.startswith(("sensitiv", "specific")) and group and group[0].word == "for":
+        group = ()  # "98% specific for cancer" names the condition, and no group.
     found = side(group) if group else 0
     if statement.name is None:
         is_detection = not found and having(statement.claim, "detect") and not having(statement.claim, "wrong")
@@ -148,17 +151,16 @@ def _side(statement: Statement, side: Side, ledger: Ledger) -> int:
     is_rate = statement.name.word.endswith("rate") or not statement.name.word.startswith(("false", "true"))
     is_rate |= any(token.word in ("rate", "rates") or token.is_a("chance") for token in statement.claim)
     is_share = bool(group) and not found and group[0].word == "of" and not is_rate
-    is_of_all = any(token.start > statement.chance.start for token in [statement.name]) and bool(
-        group or having(statement.claim, "be")
-    )
+    is_of_all = statement.name.start > statement.chance.start and bool(group or having(statement.claim, "be"))
     is_share |= bool(having(statement.claim, *RESULT)) and not found and not statement.name.word.endswith(("y", "rate"))
     if found == -meant or is_share or (is_of_all and not is_rate and not found):
         raise Unclear(f"Among which cases is {statement.chance.text} the share of {ledger.quote([statement.name])}?")
     return meant
 
 
-def _result(statement: Statement, cause: int, first: Statement, side: Side, ledger: Ledger) -> int:
-    claim = statement.claim
+def _result(statement: Statement, cause: int, group: Sequence[Statement], side: Side) -> int:
+    claim, first = statement.claim, group[0]
+    is_uniform = len(group) > 1 and all(stems(other.claim) == stems(claim) for other in group)
     unclear = Unclear(f"Is {statement.chance.text} the chance of a positive result, or of a negative one?")
     if statement.name:
         if having(claim, "not"):
@@ -169,6 +171,7 @@ def _result(statement: Statement, cause: int, first: Statement, side: Side, ledg
     stated = result_of(claim, side)
     # "The test fails" may be a miss, and "the part fails" a catch.
     test_fails = any(token.word.startswith("fail") and token.start < statement.chance.start for token in claim)
+    test_fails &= not is_uniform
     if (stated and judged and stated != judged and not statement.is_continued) or (test_fails and not judged):
         raise unclear
     if stated or judged:

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from causal_advisor.reading.builtin.diagnosis.model import WATCHED, Diagnosis, problem_of
 from causal_advisor.reading.builtin.diagnosis.ratios import read_ratio
+from causal_advisor.reading.builtin.diagnosis.screening import read_tests
 from causal_advisor.reading.builtin.diagnosis.source_sentences import sources_in
 from causal_advisor.reading.builtin.diagnosis.sources import diagnose
 from causal_advisor.reading.builtin.diagnosis.tables import as_sentences, read_counts, sources_in_table
-from causal_advisor.reading.builtin.diagnosis.screening import read_tests
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.message import Message
 from causal_advisor.reading.builtin.grammar.tokens import having

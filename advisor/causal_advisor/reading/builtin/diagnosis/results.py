@@ -21,7 +21,7 @@ def results_of(
     known: Stems,
     ledger: Ledger,
 ) -> list[list[int]]:
-    """For each test, its results in order. `loose` are the clauses with no figure, and `given` those in the question."""
+    """For each test, its results in order. `loose` clauses hold no figure, and `given` ones are in the question."""
     results: list[list[int]] = [[] for _ in tests]
     first_figure = having(ledger.tokens, "share")[0].start
     last, was_scene = 0, False
@@ -133,8 +133,8 @@ def _check_idle(words: Tokens, cause: Cause, known: Stems, ledger: Ledger) -> No
     """A clause with no figure and no result may add nothing, not even that the condition is known to be there."""
     check_known(words, known | cause.opposite, ledger, "take", "single")
     is_about_test = having(words, "test") or words[0].word == "let"
-    if (stems(words) & stems(cause.topic) or having(words, "ill", "well")) and not is_about_test:
-        if not having(words, "else"):
-            raise Unclear(f"How does {ledger.quote(words)} bear on the answer?")
+    is_about_cause = stems(words) & stems(cause.topic) or having(words, "ill", "well")
+    if is_about_cause and not is_about_test and not having(words, "else"):
+        raise Unclear(f"How does {ledger.quote(words)} bear on the answer?")
     if having(words, "else") and len(stems(words)) == 1:  # "The rest are silver."
         ledger.place(words, "else")

@@ -57,7 +57,12 @@ def read_tests(message: Message, ledger: Ledger) -> Diagnosis:
         ledger.doubts.append("Both men and women are mentioned. Which base rate applies to the person tested?")
     check_known(query.target, known, ledger, "ill", "well", "afflict", "false_alarm", "right", *RESULT)
     ledger.place(query.target, "not")
+    _check_topic(priors, cause, ledger)
     if not any(results):
+        if any(
+            having(words, "person") or (words[0].text.istitle() and having(words[1:2], "have", "be")) for words in loose
+        ):
+            raise Unclear("What was the result, and what do you want the chance of?")
         return replace(diagnosis, state=RESULTS[_asked_result(query.target, tests, cause)], asks_for_sign=True)
     if any(token.is_a(*RESULT) or token.stem in own_words for token in query.target):
         raise Unclear(f"Do you ask for the chance of the condition, or of a result, in {ledger.quote(query.target)}?")
@@ -74,6 +79,23 @@ def _cause(priors: Sequence[Statement], loose: Sequence[Tokens], message: Messag
     population = everyone - stems(token for prior in priors for token in topic_of(prior))
     others = [topic_of(prior) for prior in priors[1:]] + [telling(words) for words in loose if having(words, "else")]
     return Cause(topic, population, stems(token for words in others for token in words) - stems(topic) - population)
+
+
+def _check_topic(priors: Sequence[Statement], cause: Cause, ledger: Ledger) -> None:
+    """The base rate must be of the condition itself, and not of being vaccinated against it or dying of it."""
+    for prior in priors[:1]:
+        elsewhere = stems(token for token in ledger.tokens if token not in prior.claim)
+        ills = having(cause.topic, "ill", "well")
+        is_named = prior.name or having(prior.claim, "have", "afflict", "chance", "hold")
+        strays = [
+            token
+            for token in cause.topic
+            if token.stem not in elsewhere and token not in ills and not prior.name
+            if not any(0 < ill.start - token.end < 2 for ill in ills)
+        ]
+        is_linked = is_named or stems(cause.topic) & elsewhere
+        if strays and not having(prior.claim, "afflict", "have") and (ills or not is_linked):
+            raise Unclear(f"Is {prior.chance.text}, for {ledger.quote(prior.claim)}, the share who have the condition?")
 
 
 def _condition_named(target: Tokens) -> Stems:

@@ -1,5 +1,6 @@
 """Sources in sentences and lists: "Anya makes 50% of the loaves and Bruno the rest. They burn 2% and 5% of them"."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -54,16 +55,19 @@ def sources_in(message: Message, ledger: Ledger) -> tuple[Sources, Message] | No
 
 
 def _figures(sentence: Sentence) -> list[_Figure]:
-    if runs := runs_of(sentence.tokens, "share"):
-        if sum(map(len, runs)) == len(having(sentence.tokens, "share")):
-            cuts = [0, *(sentence.tokens.index(run[-1]) + 1 for run in runs[:-1]), len(sentence.tokens)]
-            parts = [sentence.tokens[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]
-            return [_Figure(chance, part, True) for run, part in zip(runs, parts, strict=True) for chance in run]
+    if (runs := runs_of(sentence.tokens, "share")) and sum(map(len, runs)) == len(having(sentence.tokens, "share")):
+        cuts = [0, *(sentence.tokens.index(run[-1]) + 1 for run in runs[:-1]), len(sentence.tokens)]
+        parts = [sentence.tokens[start:end] for start, end in itertools.pairwise(cuts)]
+        return [_Figure(chance, part, True) for run, part in zip(runs, parts, strict=True) for chance in run]
     figures = []
     lead: Tokens = ()
     for clause in clauses_of(sentence.tokens):
         lead = (() if clause.opener == ":" and having(clause.tokens[1:2], "gain") else lead) + clause.tokens
-        if chances := having(clause.tokens, "share") or having(clause.tokens, "else")[:1]:
+        joins = [i for i, token in enumerate(lead) if token.word == "with" and having(lead[:i], "share")]
+        if joins and len(chances := having(lead, "share")) == 2:  # "Makes 50% of output with a 1% defect rate".
+            figures += [_Figure(chances[0], lead[: joins[0]], False), _Figure(chances[1], lead[joins[0] :], False)]
+            lead = ()
+        elif chances := having(clause.tokens, "share") or having(clause.tokens, "else")[:1]:
             figures += [_Figure(chance if chance.quantity else None, lead, False) for chance in chances]
             lead = ()
     if figures and lead:

@@ -11,6 +11,7 @@ RATES = ("sensitivity", "specificity", "false_alarm", "miss_rate")
 NAMED = (*RATES, "prior")
 RESULT = ("positive", "negative")
 SIGNAL = (*RESULT, "detect", "right", "wrong")
+_LIGHT = ("a", "an", "the", "also", "still", "nonetheless", "nevertheless")
 _GROUP_OPENERS = ("of", "for", "in", "on", "among", "with", "to")
 
 
@@ -45,7 +46,8 @@ def statements_in(sentence: Sentence, ledger: Ledger) -> tuple[list[Statement], 
         if chances:
             found = _statement(tokens, chances[0], lead, statements[-1] if statements else None)
             takes = len(names) if is_last and having(sentence.tokens, "both") else 1
-            statements += [replace(found, name=name, subject=subject) for name in names[:takes] or [None]]
+            found = replace(found, subject=subject)
+            statements += [replace(found, name=name) for name in names[:takes]] or [found]
             names, lead = names[takes:], lead if clause.closer in ("and", "or") else ()
         elif tokens[0].is_a("if") and is_last and statements and not statements[-1].group:
             statements[-1] = replace(statements[-1], group=tokens)
@@ -75,7 +77,7 @@ def _pieces(clause: Clause) -> list[Clause]:
     tokens = clause.tokens
     figures = [index for index, token in enumerate(tokens) if token.is_a("share")]
     if len(figures) == 2:
-        cuts = [index for index in range(figures[0] + 1, figures[1]) if tokens[index].is_a(*SIGNAL, *NAMED)]
+        cuts = [index for index in range(figures[0] + 2, figures[1]) if tokens[index].is_a(*SIGNAL, *NAMED)]
     else:
         is_result = bool(figures) and bool(having(tokens, *RATES)) and tokens[-1].word in RESULT
         cuts = [i for i, token in enumerate(tokens) if is_result and i > figures[0] and token.is_a("be", "hold")]
@@ -146,6 +148,13 @@ def _unconditional(before: Tokens, after: Tokens, chance: Token) -> tuple[Tokens
     if having(before + after, *NAMED):
         cut = max((i for i, token in enumerate(after) if token.word in _GROUP_OPENERS), default=len(after))
         return after[cut:], before + after[:cut]
+    if (
+        len(chance.word.split()) == 4
+        and chance.word.split()[2] == "in"
+        and "time" not in chance.word
+        and not stems(before)
+    ):
+        return (), after  # "One bag in 500 holds ...".
     if not _opens_group(after, chance):
         return _subject_as_group(before, after)
     is_framed = not before or before[-1].is_a("relative", "estimate") or not _says_something(before)
@@ -159,7 +168,7 @@ def _unconditional(before: Tokens, after: Tokens, chance: Token) -> tuple[Tokens
 
 
 def _subject_as_group(before: Tokens, after: Tokens) -> tuple[Tokens, Tokens]:
-    """ "[An infected bird] tests positive 90% of the time", or "the chance of a positive [for a healthy bird] is 4%"."""
+    """The words "[a sick bird] tests positive 90% of the time" and "the chance of a positive [for a hen] is 4%"."""
     words = before + after
     signal = first_index(words, *SIGNAL)
     tails = [i for i, token in enumerate(words) if i > signal and token.word in ("for", "in", "on", "among")]
@@ -171,6 +180,10 @@ def _subject_as_group(before: Tokens, after: Tokens) -> tuple[Tokens, Tokens]:
     if len(words) > 3 and words[0].word == "such":  # "Such a driver claims with probability 0.3".
         cut = 3 if words[1].is_a("article") else 2
         return words[:cut], words[cut:]
+    objects = [i for i, token in enumerate(words) if token.is_a("article") and having(words[i : i + 3], "ill", "well")]
+    has_verb = having(words, "be", "have", "hold", "helper", "afflict")
+    if objects and (objects[0] == signal + 1 or (objects[0] == 0 and signal == len(words) and not has_verb)):
+        return words[objects[0] :], words[: objects[0]]  # "It flags [a faulty part] with probability 0.9".
     if signal < len(words):
         cut = _claim_start(words)
         return words[:cut], words[cut:]
@@ -182,14 +195,13 @@ def _claim_start(tokens: Tokens) -> int:
     cut = next((i for i, token in enumerate(tokens) if i and (token.is_a(*SIGNAL) or token.word == "as")), None)
     if cut is None:
         return len(tokens)
+    if tokens[cut - 1].is_a("not") and tokens[cut].word.endswith("s"):  # "Who does not | passes".
+        return cut
     while cut > 1 and (tokens[cut - 1].is_a("hold", "test", "be", "have", "not") or tokens[cut - 1].word in _LIGHT):
         cut -= 1
         if tokens[cut].is_a("be", "have") and tokens[cut].word != "be":
             return cut
     return cut - 1 if cut > 1 and tokens[cut - 1].is_a("helper") else cut
-
-
-_LIGHT = ("a", "an", "the", "also", "still", "nonetheless", "nevertheless")
 
 
 def _verb_start(tokens: Tokens, may_be_last: bool) -> int:

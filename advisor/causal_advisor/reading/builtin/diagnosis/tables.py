@@ -6,9 +6,9 @@ from causal_advisor.reading.builtin.diagnosis.causes import Cause, telling
 from causal_advisor.reading.builtin.diagnosis.model import Diagnosis, Sign
 from causal_advisor.reading.builtin.diagnosis.questions import check_known, query_of
 from causal_advisor.reading.builtin.diagnosis.rates import result_of
+from causal_advisor.reading.builtin.diagnosis.screening import RESULTS, STATES
 from causal_advisor.reading.builtin.diagnosis.sources import Rates, Sources, add_up
 from causal_advisor.reading.builtin.diagnosis.statements import RATES, RESULT
-from causal_advisor.reading.builtin.diagnosis.screening import RESULTS, STATES
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.message import Grid, Message
 from causal_advisor.reading.builtin.grammar.phrases import mentioned, stems

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import count
 
 from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, tokenise
 from causal_advisor.reading.replies import Draft, Unused
@@ -81,6 +82,9 @@ class Ledger:
         if token.start not in self._cited:
             if token.quantity and token.quantity.is_ambiguous:
                 self.doubts.append(f"{quoted(token.text)} can be read in more than one way. Which number is it?")
+            earlier = self.tokens[max(0, self._index[token.start] - 8) : self._index[token.start]]
+            if token.quantity and token.quantity.form == "plain" and any(other.word == "odds" for other in earlier):
+                self.doubts.append(f"Is {token.text} a probability, or odds? Please give it as a percentage.")
             cell = self._cells.get(token.start)
             quote = token.text if cell else self._surroundings(token)
             source = Stated(quote=quote, scale=scale[0] if scale else None, cell=cell)
@@ -99,7 +103,7 @@ class Ledger:
             self.place([token])
 
     def draft(self, problem: Problem, watched: Sequence[str]) -> Draft:
-        """Close the account. `watched` names the classes, beyond the usual ones, that matter in this kind of problem."""
+        """Close the account. `watched` names the further classes that matter in this kind of problem."""
         self._set_aside_names_and_ages()
         left = [token for token in self.tokens if not self.is_placed(token)]
         asked: dict[str, str] = {}
@@ -122,8 +126,7 @@ class Ledger:
     def _add(self, label: str, value: float | None, unit: str | None, source: Stated | Assumed) -> str:
         words = [word for word in re.findall(r"[a-z][a-z0-9]*", label.lower()) if word not in ("of", "the", "from")]
         name = "_".join(words[:7]) if len(words) > 1 else "_".join([*words, "given"])
-        taken = sum(other.rstrip("0123456789_") == name.rstrip("0123456789_") for other in self.inputs)
-        name = f"{name}_{taken + 1}" if name in self.inputs else name
+        name = next(free for n in count(1) if (free := f"{name}_{n}" if n > 1 else name) not in self.inputs)
         self.inputs[name] = Input(name=name, label=label[:300], value=value, unit=unit, source=source)
         return name
 
@@ -141,8 +144,8 @@ class Ledger:
         return self.text[self.tokens[first].start : self.tokens[last].end]
 
     def _reach(self, outward: Tokens, token: Token) -> Tokens:
-        for count, other in enumerate(outward):
+        for taken, other in enumerate(outward):
             between = self.text[min(other.end, token.end) : max(other.start, token.start)]
             if other.is_a("number", "joiner") or (other.is_a("mark") and other.word not in ":=") or "\n" in between:
-                return outward[:count]
+                return outward[:taken]
         return outward

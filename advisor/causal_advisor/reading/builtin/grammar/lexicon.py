@@ -7,76 +7,80 @@ from collections import defaultdict
 from functools import cache
 
 STRUCTURE = {
-    "article": "a an the this that these those its his her their our my your any some such",
+    "article": "a_given any_given a an the this that these those its his her their our my your any some such",
     "person": "i we you he she they me us him them someone somebody anyone",
     "be": "is are was were be been being am 's 're 'm",
-    "have": "has have had having 've carry carries carried",
+    "have": "has have had having 've carry carries carried faces",
     "helper": "will would shall do does did 'll 'd going_to can could may might must should",
     "preposition": "of to in on at by for from with as into under among during across out up about than via",
     "relative": "that which who whose where",
     "joiner": "and or but while whereas versus vs plus though although yet so compared_with compared_to",
     "filler": """it there here then just only also still now today really actually truly indeed in_fact about around
-        roughly approximately maybe perhaps like say very quite simply please ok okay well exactly suppose assume
-        known however itself ones one's anyway nonetheless nevertheless eventual eventually overall
-        all typically usually generally currently immediately next apparently turn~_out end~_up stay stays stayed remain remains
-        happen~ occur~ prove~ randomly at_random random chosen selected particular let's consider hi thanks""",
+        roughly approximately maybe perhaps like say very quite simply please ok okay well exactly suppose assume known
+        however itself ones one's anyway nonetheless nevertheless eventual eventually overall all typically usually
+        generally currently immediately next apparently turn~_out end~_up stay stays stayed remain remains happen~
+        occur~ prove~ randomly at_random random chosen selected particular let's consider hi thanks""",
     "not": "not no never neither nor without cannot fail~_to unable_to hold~_off lack~ absent absence free_of",
-    "if": "if when whenever given provided assuming supposing as_long_as in_case in_the_event in_the_case conditional_on |",
+    "if": """if when whenever given provided assuming supposing as_long_as in_case in_the_event in_the_case
+        conditional_on |""",
     "then": "in_which_case in_that_case in_this_case if_so",
-    "else": """otherwise else or_else rest remainder remaining failing_that failing_these failing_which everyone_else the_others
-        any_other all_other all_others""",
-    "chance": "chance~ probability probabilities prob likely likeliest likelihood probable probably p pr risk odds of_the_time",
-    "equal": """equally_likely equal_probability equal_probabilities equal_chance~ equally_probable
-        equal_likelihood""",
+    "else": """otherwise else or_else rest remainder remaining failing_that failing_these failing_which everyone_else
+        the_others any_other all_other all_others""",
+    "chance": """chance~ probability probabilities prob likely likeliest likelihood probable probably p pr risk odds
+        of_the_time""",
+    "equal": "equally_likely equal_probability equal_probabilities equal_chance~ equally_probable equal_likelihood",
     "in_order": "respectively left_to_right in_that_order in_order in_the_same_order",
     "estimate": """estimate~ believe~ think~ reckon~ put~ assign~ judge~ assess~ predict~ guess~ say~ said suggest~
         figure~ indicate~ show~ know~ rate~ forecast~""",
     "label": """option plan project machine line urn box bag factory plant supplier test choice alternative strategy
         design route site investment gamble lottery game bet contract offer policy scenario state shift product""",
-    "period": """hour~ hourly day days daily night~ nightly week~ weekly month~ monthly quarterly year~ yearly annual
+    "period": """season~ decade~
+        hour~ hourly day days daily night~ nightly week~ weekly month~ monthly quarterly year~ yearly annual
         annually annum""",
     "single": "exactly_one only_one at_most_one just_one mutually_exclusive not_both one_of only_choose_one",
-    "aside": """no_discounting ignore_discounting ignoring_discounting undiscounted ignore_tax~ ignoring_tax~
-        or_not roll_back and_risk_aversion ignore_risk_aversion""",
+    "aside": """no_discounting ignore_discounting ignoring_discounting undiscounted ignore_tax~ ignoring_tax~ or_not
+        roll_back and_risk_aversion ignore_risk_aversion""",
 }
 
 PAYOFFS = {
-    "gain": """earn~ gain~ profit~ make~ made yield~ return~ bring~ net~ netting netted win~ winning receive~ get~
-        getting collect~ worth revenue~ income payoff~ pay-off~ payout~ pay~_out pay~_back pay~_off generate~
-        produce~ fetch~ clear~ margin~ prize~ reward~ bonus salary award~ recover~ recovery proceeds sales npv wealth
-        offer~ sell~ sold benefit~ save~ saving~ live~ life qaly~ upside value~ valued gross~ deliver~""",
+    "gain": """net_present_value
+        earn~ gain~ profit~ make~ made yield~ return~ bring~ net~ netting netted win~ winning receive~ get~
+        getting collect~ worth revenue~ income payoff~ pay-off~ payout~ pay~_out pay~_back pay~_off generate~ produce~
+        fetch~ clear~ margin~ prize~ reward~ bonus salary award~ recover~ recovery proceeds sales npv wealth offer~
+        sell~ sold benefit~ save~ saving~ live~ life qaly~ upside value~ valued gross~ deliver~""",
     "receive": "earn~ receive~ get~ collect~ win~ winning award~ recover~ offer~ bring~ save~",
     "loss": """lose~ lost loss losses cost~ spend~ spent outlay expense~ expenditure penalty penalties fine fined owe~
         destroy~ damage forfeit~ down bill repair~ fix invest~ investment stake downside require~ incur~ delay~ eat~
         in_the_red deficit debt shortfall liability set~_us_back set~_me_back out_of_pocket write-off""",
     "charge": "fee~ price~ premium~ charge~ damages fare rent settlement payment~ ticket entry",
-    "harm": "accident penalty penalties fine fined damage damages repair~ fix lose~ loss losses destroy~ delay~ claim",
+    "harm": """accident replace~ replacement rework penalty penalties fine fined damage damages repair~ fix lose~ loss
+        losses destroy~ delay~ claim""",
     "pay": "pay~ paid",
     "take": "take~ accept~",
     "sell": "sell~ sold auction~ license~ lease~_out rent~_out cash~_out dispose~_of salvage~",
     "net": "net~ netted netting profit~ npv",
     "gross": """gross before_costs excluding not_including not_counting before_deducting before_subtracting
         before_paying exclusive_of""",
-    "zero": """nothing zero nil none free worthless break~_even breaks_even broke_even no_cost no_change
-        nothing_happens""",
-    "sure": """guarantee~ certain certainly certainty sure surely for_sure for_certain with_certainty fixed flat steady always risk-free riskless
-        no_risk no_further_risk safe outright regardless""",
+    "zero": "nothing zero nil none free worthless break~_even breaks_even broke_even no_cost no_change nothing_happens",
+    "sure": """guarantee~ certain certainly certainty sure surely for_sure for_certain with_certainty fixed flat steady
+        always risk-free riskless no_risk no_further_risk safe outright regardless""",
     "always": """either_way regardless whatever whether_or_not win_or_lose in_every_case in_any_case in_all_cases
         in_either_case in_both_cases no_matter up_front upfront fixed initial setup set-up""",
     "extra": "add~ additional extra further another plus on_top more bonus anyway as_well",
     "total": "total in_all altogether all-in instead",
     "offer": "can may could whether between either option_to option_of choice_of option_is_to alternative_is_to",
     "instead": "alternatively instead alternative",
-    "idle": """do~_nothing does_nothing abstain~ pass~ decline~ walk~_away stay~_out stay~_home abandon~ drop~ dropping cancel~
-        cancelling shelve~ skip~ skipping no_action scrap~ scrapping""",
+    "idle": """do~_nothing does_nothing abstain~ pass~ decline~ walk~_away stay~_out stay~_home abandon~ drop~ dropping
+        cancel~ cancelling shelve~ skip~ skipping no_action scrap~ scrapping""",
     "actor": """company firm business manager owner farmer investor player contestant patient person developer
-        manufacturer retailer grower customer team council board plaintiff
-        defendant owner vendor buyer seller studio trader""",
+        manufacturer retailer grower customer team council board plaintiff defendant owner vendor buyer seller studio
+        trader""",
     "cover": "insurance insure~ warranty cover~ coverage policy",
     "study": """survey~ test~ study inspection forecast~ poll trial pilot research report consultant borehole appraisal
         scan assay preview analysis expert information mechanic""",
     "full": "in_full fully completely entirely",
     "learn": "learn~ know~ find~_out told tell~ reveal~ see~ seeing pick~",
+    "caption": "cell~ entries entry figures values table amounts numbers",
     "first": "first before beforehand then_decide decide_after after_seeing in_advance",
 }
 
@@ -86,22 +90,22 @@ QUESTIONS = {
     "choose": """which should choose choosing select pick recommend~ best better optimal prefer~ preferred preferable
         top decide advise where worthwhile""",
     "mean": "expected expect expectation average ev emv mean risk-neutral risk_neutrality long_run expectancy",
-    "most": "highest higher greatest greater largest larger most more maximise~ maximize~ maximum max biggest longer likeliest",
+    "most": """highest higher greatest greater largest larger most more maximise~ maximize~ maximum max biggest longer
+        likeliest""",
     "least": """lowest lower least smallest smaller less minimise~ minimize~ minimum cheaper cheapest shorter shortest
         faster fastest quicker quickest fewer fewest""",
     "cheap": "cheaper cheapest faster fastest quicker quickest",
-    "perfect": """evpi perfect perfectly clairvoyant clairvoyance oracle infallible with_certainty for_certain
-        for_sure""",
-    "worth": """evpi evsi evii worth value_of willing most_we most_she most_he most_i most_they most_it most_the most_you
-        most_that pay_for fee dollar_value""",
+    "perfect": "evpi perfect perfectly clairvoyant clairvoyance oracle infallible with_certainty for_certain for_sure",
+    "worth": """evpi evsi evii worth value_of willing most_we most_she most_he most_i most_they most_it most_the
+        most_you most_that pay_for fee dollar_value""",
     "plain": """option~ choice~ alternative~ action~ course strategy plan~ decision~ decision-maker maker criterion rule
-        basis based using use going go goes give~ gives come~ much many amount figure~ entries entry cell~ table
-        below above following shown list~ show~ want~ wish~ aim~ care~ goal objective seek~ monetary money terms purely
-        result~ outcome~ answer one two way~ keep~ take~ make~ need~ choose~ decide~ deciding must favourable
-        favorable tree question help right time number dollars euros pounds currency units thousand~ millions
-        million billion~ k m bn usd eur gbp $ € £ ¥ ₹ % percent denote~ bracket~ parentheses negative mean~
-        scenario~ possible available depend~ face~ considering compare~ comparing resulting corresponding
-        associated attractive financially deal move bet lead~ can follows work buy~ build~ built invest~ run~ first second third uncertain""",
+        basis based using use going go goes give~ gives come~ much many amount figure~ entries entry cell~ table below
+        above following shown list~ show~ want~ wish~ aim~ care~ goal objective seek~ monetary money terms purely
+        result~ outcome~ answer one two way~ keep~ take~ make~ need~ choose~ decide~ deciding must favourable favorable
+        tree question help right time number dollars euros pounds currency units thousand~ millions million billion~ k m
+        bn usd eur gbp $ € £ ¥ ₹ % percent denote~ bracket~ parentheses negative mean~ scenario~ possible available
+        depend~ face~ considering compare~ comparing resulting corresponding associated attractive financially deal move
+        bet lead~ can follows work buy~ build~ built invest~ run~ first second third uncertain""",
 }
 
 EVIDENCE = {
@@ -111,9 +115,9 @@ EVIDENCE = {
     "false_alarm": "false_positive~ false_alarm~ fpr false_alert~",
     "miss_rate": "false_negative~ miss_rate fnr",
     "ratio": "likelihood_ratio lr",
-    "positive": """positive~ flag~ flagged flagging alarm~ alert~ trigger~ fires fired sounds sounded beep~ ring~
-        rang go~_off goes_off went_off gone_off set~_off reject~ warn~ abnormal reactive trip~ tripped bark~ fail~
-        block~ favourable favorable encouraging promising""",
+    "positive": """positive~ flag~ flagged flagging alarm~ alert~ trigger~ fires fired sounds sounded beep~ ring~ rang
+        go~_off goes_off went_off gone_off set~_off reject~ warn~ abnormal reactive trip~ tripped bark~ fail~ block~
+        favourable favorable encouraging promising""",
     "negative": "negative~ miss~ clear~ pass~ slip~_through silent quiet accept~ discouraging",
     "detect": """detect~ identify identifies identified catch~ caught find~ found pick~_up spot~ recognise~ recognize~
         diagnose~ classify classifies classified label~ labelled mark~ report~ indicate~ say~ said predict~ call~""",
@@ -127,8 +131,8 @@ EVIDENCE = {
     "afflict": "affect~ infect~ afflict~ occur~ present strike~ found",
     "hold": "contain~ hold~ suffer~ use~ get~ got come~ came show~ give~ gave return~ read~ appear~ include~ raise~",
     "test": "test~ result~ screen~ reading back",
-    "people": """people person persons individual~ patient~ population men women man woman adult~ subject~ everyone
-        true real actual present status time""",
+    "people": """people person persons individual~ patient~ population men women man woman adult~ subject~ everyone true
+        real actual present status time""",
     "male": "man men male males boy boys",
     "female": "woman women female females girl girls",
     "independent": "independent independently independence conditionally",
@@ -142,17 +146,19 @@ EVIDENCE = {
 # Words that change a problem's meaning. One that no rule has placed becomes a question.
 WARNINGS = {
     "limit": """at_least at_most more_than less_than fewer_than greater_than up_to exceed~ unless except only_if
-        only_when forbid~ forbidden prohibits banned illegal allowed budget afford limit~ cap capped deadline constraint~
-        unavailable off_the_table rule~_out no_longer exclude excluded excludes threshold target insist~ until
-        impossible apart_from other_than besides aside_from leaving_out infeasible withdrawn""",
-    "attitude": """averse aversion risk-averse risk-seeking risk-loving utility utilities logarithm logarithmic square_root sqrt ln concave maximin maximax minimax regret
-        hurwicz laplace worst worst-case best-case safest safer riskier riskiest cautious conservative pessimist~
-        pessimistic optimist~ optimistic hate~ nervous tolerance certainty_equivalent ruin bankrupt opportunity_loss
-        dislike~ downside_risk afraid scared terrified fear~ worry worries worried security safety peace_of_mind risky
-        gambling thrill""",
-    "measure": """variance deviation median geometric kelly risk-adjusted worse spread difference differ by_how_much by_how_many indifferent indifference break-even
-        breakeven second-best second_best second_highest runner-up percentile ratio roi range margin_of_error rank~
-        dominate~ dominant equilibrium nash""",
+        only_when forbid~ forbidden prohibits banned illegal allowed budget afford limit~ cap capped deadline
+        constraint~ unavailable off_the_table rule~_out no_longer exclude excluded excludes threshold target insist~
+        until impossible apart_from other_than besides aside_from leaving_out infeasible withdrawn""",
+    "attitude": """dependable stability
+        averse aversion risk-averse risk-seeking risk-loving utility utilities logarithm logarithmic
+        square_root sqrt ln concave maximin maximax minimax regret hurwicz laplace worst worst-case best-case safest
+        safer riskier riskiest cautious conservative pessimist~ pessimistic optimist~ optimistic hate~ nervous tolerance
+        certainty_equivalent ruin bankrupt opportunity_loss dislike~ downside_risk afraid scared terrified fear~ worry
+        worries worried security safety peace_of_mind risky gambling thrill""",
+    "measure": """advantage give~_up forgo~ gap the_other_one present_value
+        variance deviation median geometric kelly risk-adjusted worse spread difference differ by_how_much
+        by_how_many indifferent indifference break-even breakeven second-best second_best second_highest runner-up
+        percentile ratio roi range margin_of_error rank~ dominate~ dominant equilibrium nash""",
     "repeat": "each per apiece every times twice double~ triple~ half halve~ both split~ shared combine~ combination",
     "past": "sunk already spent paid ago previously last_year last_month last_week so_far non-refundable",
     "adjust": """tax~ interest inflation discount~ commission refund~ reimburse~ deductible excess cover~ include~
@@ -163,8 +169,8 @@ WARNINGS = {
         disregard~ pretend~ rather_than instead_of hypothetically""",
     "dependence": """correlated correlation dependent same_result same_sample symptom~ symptomatic history high-risk
         exposed exposure case-control oversampled enriched husband wife sister brother mother father twin""",
-    "evasion": """escape~ avoid~ dodge~ evade~ spared rarely seldom hardly barely unlikely odds_against yet_to
-        miss~_out minus""",
+    "evasion": """escape~ avoid~ dodge~ evade~ spared rarely seldom hardly barely unlikely odds_against yet_to miss~_out
+        minus""",
     "rival": "rival~ competitor~ opponent~ other_side",
 }
 

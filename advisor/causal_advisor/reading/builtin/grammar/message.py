@@ -79,6 +79,7 @@ def set_aside_counts(tokens: Tokens, counts: Sequence[int], counted: Stems, ledg
             nouns = following[: first_index(following, "mark", "preposition", "be", "have", "joiner")][:3]
             is_listed = any(later.word == ":" for later in following[: first_index(following, "number")])
             is_known = not nouns or having(nouns, "label", *classes) or any(noun.stem in counted for noun in nouns)
+            is_listed |= index == 0 or [before.word for before in tokens[max(0, index - 2) : index]] == ["there", "are"]
             if (is_known or is_listed) and not having(nouns, "period", "repeat"):
                 ledger.set_aside(token, "It counts things that the model lists.")
 
@@ -112,13 +113,15 @@ def _asking_part(sentence: Sentence) -> tuple[int, int]:
 
 def _opens_question(clause: Tokens, sentence: Sentence) -> bool:
     words = [token for token in clause if token.word not in ("please", "so", "i", "we", "now", "just", "then")]
-    if not words or not words[0].is_a("ask") or (sentence.depth and figures(sentence.tokens)):
+    is_heading = sentence.tokens[-1].word == ":"
+    if not words or not words[0].is_a("ask") or is_heading or (sentence.depth and figures(sentence.tokens)):
         return False
     if sentence.is_question:
         return not (words[0].is_a("relative") and figures(clause) and clause[0] != sentence.tokens[0])
     is_relative = words[0].is_a("relative") and clause[0] != sentence.tokens[0] and bool(figures(sentence.tokens))
     has_topic = having(sentence.tokens, "mean", "chance", "choose", "posterior", "predictive", "worth")
-    return bool(has_topic) and not figures(clause) and not is_relative
+    has_subject = clause[0] != sentence.tokens[0] and sentence.tokens[0].word in ("they", "he", "she", "it")
+    return bool(has_topic) and not has_subject and not figures(clause) and not is_relative
 
 
 def _grid(table: PastedTable, ledger: Ledger) -> Grid:

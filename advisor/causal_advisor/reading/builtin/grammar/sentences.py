@@ -90,9 +90,9 @@ def _lines(text: str, tokens: Tokens) -> list[list[Token]]:
     """A long line that stops mid-sentence was wrapped, and goes on in the next."""
     lines: list[list[Token]] = []
     for token in tokens:
-        if lines and "\n" not in (gap := text[lines[-1][-1].end : token.start]):
-            lines[-1].append(token)
-        elif lines and gap.strip("\r ") == "\n" and _is_wrapped(lines[-1], token, text):
+        if (lines and "\n" not in (gap := text[lines[-1][-1].end : token.start])) or (
+            lines and gap.strip("\r ") == "\n" and _is_wrapped(lines[-1], token, text)
+        ):
             lines[-1].append(token)
         else:
             lines.append([token])

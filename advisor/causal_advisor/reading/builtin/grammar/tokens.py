@@ -149,7 +149,12 @@ def _with_letter_names(tokens: list[Token]) -> Iterator[Token]:
         has_verb = after is not None and after.is_a("gain", "loss", "pay") and after.word.endswith("s")
         is_a = token.text == "A" and (follows_word or stands_alone or has_verb)
         is_i = token.text == "I" and before is not None and follows_word and before.is_a("label")
-        if is_a or is_i or token.text in ("B", "K", "M"):
+        is_letter = len(token.text) == 1 and token.text.isupper() and token.text not in "AI"
+        if (
+            is_a
+            or is_i
+            or (is_letter and (token.text != "P" or (follows_word and after is not None and after.word != "(")))
+        ):
             yield replace(token, classes=frozenset({"name"}), stem=token.word)
         else:
             yield token
