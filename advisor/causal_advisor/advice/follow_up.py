@@ -28,6 +28,8 @@ def changes_between(before: Advice, after: Advice) -> tuple[str, ...]:
         if was and not given.is_missing and (was.value != given.value or was.is_missing):
             previously = "" if was.is_missing else f", and was {input_value(was)}"
             lines.append(f"{capitalised(given.words)} is now {input_value(given)}{previously}.")
+        elif was and given.value is None and not was.is_missing:
+            lines.append(f"{capitalised(given.words)} is now unknown, and was {input_value(was)}.")
     if not lines and before.understood.sentences != after.understood.sentences:
         lines = [f"New in the model: {s}" for s in after.understood.sentences if s not in before.understood.sentences][
             :3

@@ -55,7 +55,8 @@ def check_reply(reply: Reply, message: str, context: Context, *, is_trusted: boo
         return Reading(reply, doubts=(_NO_MODEL,), faults=("there is no problem yet. Reply with a draft, or decline.",))
     if isinstance(reply, Explain | Reword):
         return Reading(reply, context.problem)
-    text = user_text(_BETWEEN_MESSAGES.join([*context.messages, message]))
+    # The space keeps the sign of a reply such as "-15k" from being taken for a bullet.
+    text = user_text(_BETWEEN_MESSAGES.join(m if "\n" in m else f" {m}" for m in (*context.messages, message)))
     doubts = tuple(doubt for doubt in reply.doubts if is_trusted or is_innocent(doubt, text))
     reading = Reading(reply, doubts=doubts or (_NO_MODEL,) * bool(reply.doubts))
     try:
