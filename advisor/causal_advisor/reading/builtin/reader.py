@@ -1,17 +1,70 @@
 """Send a message to the rules that can read it."""
 
-from causal_advisor.advice.model import Provenance
-from causal_advisor.reading.builtin.problems import read_problem
-from causal_advisor.reading.checking import check_reply
-from causal_advisor.reading.reader import Outcome
-from causal_advisor.reading.replies import Context
+import re
+from dataclasses import replace
 
+from causal_advisor.advice.model import Provenance
+from causal_advisor.reading.builtin.follow_ups import read_follow_up
+from causal_advisor.reading.builtin.problems import read_problem
+from causal_advisor.reading.checking import Reading, check_reply
+from causal_advisor.reading.reader import Outcome
+from causal_advisor.reading.replies import Context, Decline
+from causal_advisor.text.quantities import find_quantities
+
+CONNECT = "To connect an LLM, set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server."
 HINT = (
     "With no LLM I read only plainly stated problems. `advisor chat` can take you through this one step by step. "
-    "To connect an LLM, set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server."
+    + CONNECT
+)
+
+_BUILT_IN = Provenance(reader="built-in")
+_FEWEST_NUMBERS_IN_A_PROBLEM = 3
+_LONGEST_FOLLOW_UP = 2000
+# Such a message leans on the problem in hand, so reading it alone would drop that problem's options.
+_CONTINUES = re.compile(
+    r"\W*(?:what (?:if|about)|how about|and|but|or|no|actually|plus)\b"
+    r"|.*\b(?:also|add|as well|too|(?:another|third|fourth|new|extra) (?:option|choice|alternative|test))\b",
+    re.IGNORECASE,
 )
 
 
 def read_by_rules(message: str, context: Context) -> Outcome:
-    reading = check_reply(read_problem(message), message, context, is_trusted=True)
-    return Outcome((reading,), Provenance(reader="built-in"), hint=HINT)
+    if context.problem is None or len(message) > _LONGEST_FOLLOW_UP:
+        alone = _as_a_problem(message, message, context)
+        together = None if _is_clear(alone) or context.problem else _with_earlier_messages(message, context)
+        return Outcome((together or alone,), _BUILT_IN, hint=HINT)
+    follow_up = read_follow_up(message, context)
+    if not follow_up.is_clear and (problem := _as_another_problem(message, context)):
+        return Outcome((problem,), _BUILT_IN, hint=HINT)
+    reading = check_reply(follow_up.reply, message, context, is_trusted=True)
+    # All that a follow-up leaves out is the number that picks from a list, and its own doubt covers its numbers.
+    reading = replace(reading, left_out=(), doubts=reading.doubts[:1])
+    return Outcome((reading,), _BUILT_IN, None if reading.doubts else follow_up.to_confirm)
+
+
+def _as_a_problem(text: str, message: str, context: Context) -> Reading:
+    return check_reply(read_problem(text), message, context, is_trusted=True)
+
+
+def _is_clear(reading: Reading) -> bool:
+    return reading.problem is not None and not reading.doubts
+
+
+def _as_another_problem(message: str, context: Context) -> Reading | None:
+    alone = _as_a_problem(message, message, context)
+    numbers = sum(not quantity.is_incidental for quantity in find_quantities(message))
+    stands_alone = numbers >= _FEWEST_NUMBERS_IN_A_PROBLEM and not _CONTINUES.match(message)
+    if stands_alone and _is_clear(alone):
+        return alone
+    if context.doubts and (together := _with_earlier_messages(message, context)) and _is_clear(together):
+        return together
+    is_whole = stands_alone and (alone.problem is not None or numbers > _FEWEST_NUMBERS_IN_A_PROBLEM)
+    return alone if is_whole or isinstance(alone.reply, Decline) else None
+
+
+def _with_earlier_messages(message: str, context: Context) -> Reading | None:
+    """A problem may come in parts, or be finished by the reply to a doubt."""
+    if not context.messages:
+        return None
+    reading = _as_a_problem("\n\n".join([*context.messages, message]), message, replace(context, problem=None))
+    return reading if reading.problem else None

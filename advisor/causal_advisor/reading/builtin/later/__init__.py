@@ -1,0 +1,1 @@
+"""The parts that read a message against a problem that already exists."""
