@@ -1,0 +1,129 @@
+from functools import reduce
+from math import exp, log
+
+import pytest
+from tests.conftest import ROOT
+
+import causal_tools
+from causal_advisor import Advisor
+from causal_advisor.interview import Interview, begin
+from causal_tools.spec.inputs import Range, Stated
+
+OPENING = ["1", "gain", "$", "launch, stay out", "market", "hit, dud"]
+LAUNCH = [*OPENING, "40%", "rest", "depends", "0", "500k", "lose 220k", "sure", "nothing"]
+SURVEY = ["survey", "18k", "", "8 in 10", "", "0.3", "70%"]
+
+
+def after(replies, start=None):
+    def step(interview, reply):
+        assert interview.complaint is None, (interview.prompt, interview.complaint)
+        return interview.after(reply)
+
+    return reduce(step, replies, start or begin())
+
+
+def answer(replies, start=None):
+    return Advisor().solve(after(replies, start).problem).answer
+
+
+def test_a_test_that_can_be_bought_first():
+    found = answer([*LAUNCH, *SURVEY, ""])
+    assert (found.choice, found.value, found.unit) == ("survey first", pytest.approx(102_400), "USD")
+
+
+def test_each_number_quotes_its_reply():
+    sources = [given.source for given in after([*LAUNCH, "no", ""]).problem.inputs]
+    assert sources == [Stated(quote=quote) for quote in ("40%", "500k", "lose 220k", "nothing")]
+
+
+def test_costs_with_an_outlay_and_a_gamble_of_its_own():
+    repair = ["gamble", "holds, breaks, burns", "70%", "20%", "10%", "300", "0", "1000", "2000 hours"]
+    found = answer(["1", "cost", "hours", "repair or replace", "no", *repair, "1", "750", "1"])
+    assert (found.choice, found.value) == ("repair", pytest.approx(300 + 200 + 200))
+
+
+def test_risk_aversion_ranks_by_the_certainty_equivalent():
+    found = answer([*LAUNCH, "no", "averse", "2 million"])
+    assert found.value == pytest.approx(-2e6 * log(0.4 * exp(-0.25) + 0.6 * exp(0.11)))
+
+
+def test_two_tests_are_combined():
+    replies = ["2", "flu", "10%", "swab", "90%", "20%", "positive", "blood", "80%", "10%", "negative", "no"]
+    assert answer(replies).value == pytest.approx(0.1 * 0.9 * 0.2 / (0.1 * 0.9 * 0.2 + 0.9 * 0.2 * 0.9))
+
+
+def test_dont_know_gives_the_rule():
+    problem = after([*OPENING, "don't know", *LAUNCH[len(OPENING) + 1 :], "no", ""]).problem
+    advice = Advisor().solve(problem)
+    assert advice.status == "bounded"
+    assert "30.6%" in " ".join(advice.headline)
+
+
+def test_a_range_of_losses_is_negative_and_in_order():
+    problem = after([*LAUNCH[:11], "lose 100k, 200k, 400k", *LAUNCH[12:], "no", ""]).problem
+    assert problem.inputs[2].value == Range(low=-400_000, likely=-200_000, high=-100_000)
+
+
+@pytest.mark.parametrize(
+    ("earlier", "reply", "reason"),
+    [
+        (0, "3", "from 1 to 2"),
+        (2, "$ thousands", "plain unit"),
+        (3, "launch", "from 2 to"),
+        (3, "go, Go", "the same"),
+        (4, "yes", "name"),
+        (6, "", "needs an answer"),
+        (6, "40", "not a chance"),
+        (6, "not 40%", "could not place “not”"),
+        (6, "50% to 20%", "out of order"),
+        (7, "70%", "leave 60%"),
+        (9, "-5k", "minus sign"),
+        (10, "€500k", "EUR"),
+        (10, "10%", "a share"),
+        (10, "500k per year", "could not place"),
+        (11, "lose -220k", "gain or a loss"),
+    ],
+)
+def test_a_bad_reply_is_asked_again_with_the_reason(earlier, reply, reason):
+    before = after(LAUNCH[:earlier])
+    again = before.after(reply)
+    assert reason in again.complaint
+    assert (again.prompt, again.replies) == (before.prompt, before.replies)
+
+
+def test_chances_cannot_pass_one():
+    assert "110%" in after([*OPENING[:-1], "a, b, c", "60%", "50%"]).complaint
+
+
+def test_back_and_cancel():
+    assert after([*OPENING, "90%", "back"]) == after(OPENING)
+    cancelled = after([*OPENING, "cancel"])
+    assert (cancelled.prompt, cancelled.problem) == (None, None)
+
+
+def test_names_may_hold_any_punctuation():
+    replies = ["1", "1", "none", "Bob's plan (v2), 100", "plan", 'it\'s "up", 5-12', "25%", "", "2", "", "8", "0"]
+    assert answer([*replies, "1", "1", "no", ""]).choice == "Bob's plan (v2)"
+
+
+def taking_the_defaults(interview: Interview, replies):
+    while interview.prompt:
+        interview = interview.after("" if interview.prompt.default else replies.pop(0))
+        assert interview.complaint is None
+    return causal_tools.solve(interview.problem).value
+
+
+def test_a_draft_fills_in_the_defaults():
+    draft = causal_tools.load(ROOT / "examples" / "brazil.yaml")
+    assert taking_the_defaults(begin("", draft), ["18k"]) == pytest.approx(102_400)
+
+
+def test_a_diagnosis_fills_in_the_defaults():
+    draft = after(["2", "flu", "1%", "swab", "90%", "5%", "3", "no"]).problem
+    assert taking_the_defaults(begin("", draft), ["positive"]) == pytest.approx(9 / 58.5)
+
+
+def test_the_texts_numbers_are_offered_by_kind():
+    start = begin("Maybe 40% that it makes £90k.")
+    assert after(OPENING[:2], start).prompt.default == "GBP"
+    assert after(OPENING, start).prompt.mentioned == ("40%",)
