@@ -11,7 +11,7 @@ from causal_tools.registry import Query, kind_of, parse_query, queries_of
 from causal_tools.spec.findings import Finding
 from causal_tools.stress.missing import require_a_proper_point, sweep_missing
 from causal_tools.stress.responses import Probe
-from causal_tools.verdicts import judged
+from causal_tools.verdicts import judged, require_one_value
 
 _FEWEST_DRAWS_IN_A_BLOCK = 128
 
@@ -55,6 +55,8 @@ def solve(
         finding = sweep_missing(Probe(problem, query, draws))
     else:
         finding = _run(problem, query, draws, explain)
+        if query.comparison and finding.choice:
+            require_one_value(query.tool.frame(problem, query.question))
         finding = judged(finding, problem, query.comparison) if query.comparison else finding
     return finding.model_copy(update={"query": query.text})
 

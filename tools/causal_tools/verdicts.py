@@ -9,7 +9,7 @@ from causal_tools.language.distributions import FAMILIES, Array
 from causal_tools.language.evaluation import OPERATIONS, evaluate
 from causal_tools.problem import Problem
 from causal_tools.spec.findings import Finding
-from causal_tools.tool import Batch, Response
+from causal_tools.tool import Batch, Frame, Response
 from causal_tools.wording import amount
 
 YES, NO = "yes", "no"
@@ -24,6 +24,12 @@ def _threshold(problem: Problem, comparison: Comparison, batch: Batch) -> Array:
             "the query's comparison: a random draw cannot stand here. Compare with a number or an input."
         )
     return evaluate(formula, lambda name: values[str(name)])
+
+
+def require_one_value(frame: Frame) -> None:
+    """For an answer that has a choice. `P(rain) > 0.5` would otherwise be true when rain is all but impossible."""
+    if not frame.is_a_decision:
+        raise ProblemError("the query's comparison needs the chance of one state. Name it, as in P(x=yes) > 0.5.")
 
 
 def judged(finding: Finding, problem: Problem, comparison: Comparison) -> Finding:

@@ -51,7 +51,7 @@ def test_rounding_is_rescaled_and_disclosed():
 
 
 def test_a_range_does_not_hide_a_row_that_cannot_add_up():
-    with pytest.raises(Contradiction, match=r"add up to 1[234]"):
+    with pytest.raises(Contradiction, match="Narrow the ranges"):
         written("x: {kind: chance, table: {a: p, b: q}}", "{p: {low: 0.3, high: 0.5}, q: 0.9}")
 
 
@@ -62,6 +62,7 @@ def test_a_range_does_not_hide_a_row_that_cannot_add_up():
         ("P(market | reslt=positive)", "Did you mean 'result'"),
         ("P(market=hti)", "Did you mean 'hit'"),
         ("P(market | do(price=5))", "cannot set price"),
+        ("P(market) > 0.5", "needs the chance of one state"),
         ("value_of(price)", "price has no chances or range"),
         ("best(result=positive)", "comes after the decision plan"),
         ("best(plan='stay out')", "no decision is left open"),
@@ -79,6 +80,12 @@ def test_a_bad_query_is_refused_with_its_mend(query, message):
 def test_impossible_evidence_is_named_without_the_bystanders(networks):
     with pytest.raises(Contradiction, match=r"no chance to lung=yes and either=no together\."):
         solve(load(networks / "asia.bif"), "P(asia | smoke=yes, lung=yes, either=no)")
+
+
+def test_a_rest_that_is_only_rounding_error_has_no_chance():
+    problem = written(f"{COIN}\ny: {{kind: chance, table: {{a: 0.7, b: 0.2, c: 0.1, d: rest}}}}")
+    with pytest.raises(Contradiction, match="no chance to y=d"):
+        solve(problem, "P(x | y=d)")
 
 
 def test_a_loop_is_named():
@@ -125,6 +132,25 @@ def test_a_tie_in_a_later_decision_is_reported():
 def test_a_huge_penalty_elsewhere_makes_no_false_tie():
     finding = solve(written("d: {kind: decision, options: {a: 1, b: 1.5, never: -1e12}}\nu: {kind: utility, value: d}"))
     assert (finding.choice, finding.ties) == ("b", ())
+
+
+def test_an_objectives_name_is_its_total_even_if_a_part_shares_it():
+    variables = f"{COIN}\nprofit: {{kind: utility, value: 10 * x}}\nfee: {{kind: utility, value: -3}}"
+    problem = written(variables, objectives="{name: profit}")
+    assert [solve(problem, query).value for query in ("expected(Profit)", "P(profit < 0)")] == [2, 0.5]
+
+
+def test_an_option_that_a_range_may_close_needs_a_variable_that_says_so():
+    variables = """d: {kind: decision, options: [stop, {name: go, only_if: cost <= 10}]}
+        u: {kind: utility, value: (20 - cost) * (d == go)}"""
+    assert solve(written(variables, "{cost: {low: 1, high: 5}}")).value == approx(17, abs=1e-3)
+    with pytest.raises(ProblemError, match="Add a chance variable"):
+        solve(written(variables, "{cost: {low: 0, high: 20}}"))
+    mended = (
+        variables.replace("cost <= 10", "fits")
+        + "\nfits: {kind: chance, table: [{chances: {yes: cost <= 10, no: rest}}]}"
+    )
+    assert solve(written(mended, "{cost: {low: 0, high: 20}}")).value == approx(7.5, abs=1e-3)
 
 
 def test_payoffs_that_cancel_are_no_loss():

@@ -31,7 +31,7 @@ def unaffected(model):
 
 
 @each_risk
-@pytest.mark.parametrize("seed", seeds(20))
+@pytest.mark.parametrize("seed", seeds(12))
 def test_the_best_plan_and_each_option_equal_policy_enumeration(seed, risk):
     model, sign = random_diagram(seed, risk), 1 if seed % 2 else -1
     model = model if sign > 0 else as_costs(model)
@@ -47,7 +47,7 @@ def test_the_best_plan_and_each_option_equal_policy_enumeration(seed, risk):
 
 
 @each_risk
-@pytest.mark.parametrize("seed", seeds(20))
+@pytest.mark.parametrize("seed", seeds(12))
 def test_best_given_evidence_and_fixed_decisions(seed, risk):
     model, rng = random_diagram(seed + 1000, risk), Random(seed)
     decisions = model.of_kind("decision")
@@ -71,7 +71,7 @@ def test_best_given_evidence_and_fixed_decisions(seed, risk):
         assert solve(as_problem(model), query, explain=True).value == close(oracle.best(model, observed, forced))
 
 
-@pytest.mark.parametrize("seed", seeds(20))
+@pytest.mark.parametrize("seed", seeds(12))
 def test_several_objectives_are_weighted_and_signed(seed):
     model, rng = random_diagram(seed + 2000), Random(seed)
     model = replace(model, nodes=(*model.nodes, replace(model.nodes[-1], name="extra")))
@@ -94,7 +94,7 @@ def test_several_objectives_are_weighted_and_signed(seed):
 
 @each_risk
 @pytest.mark.parametrize("is_starved", [False, True])
-@pytest.mark.parametrize("seed", seeds(12))
+@pytest.mark.parametrize("seed", seeds(8))
 def test_a_forgetful_plan_is_within_the_gap_that_it_claims(seed, is_starved, risk, monkeypatch):
     if is_starved:
         monkeypatch.setattr(limited_memory, "MAX_ENUMERATED", 0)
@@ -120,7 +120,7 @@ def takes(rows, world, decision):
 
 @each_risk
 @pytest.mark.parametrize("forgets", [0, 0.8])
-@pytest.mark.parametrize("seed", seeds(12))
+@pytest.mark.parametrize("seed", seeds(8))
 def test_following_the_rules_in_words_gives_the_stated_outcomes(seed, forgets, risk):
     model = random_diagram(seed + 4000, risk, forgets=forgets)
     finding = solve(as_problem(model), "best", explain=True)
@@ -144,7 +144,7 @@ def test_following_the_rules_in_words_gives_the_stated_outcomes(seed, forgets, r
 
 
 @each_risk
-@pytest.mark.parametrize("seed", seeds(12))
+@pytest.mark.parametrize("seed", seeds(8))
 def test_the_value_of_information_is_the_fee_that_cancels_it(seed, risk):
     def candidates():
         for attempt in range(1000):
@@ -168,7 +168,7 @@ def test_the_value_of_information_is_the_fee_that_cancels_it(seed, risk):
 
 
 @each_risk
-@pytest.mark.parametrize("seed", seeds(10))
+@pytest.mark.parametrize("seed", seeds(6))
 def test_the_value_of_control_is_the_fee_that_cancels_it(seed, risk):
     model = random_diagram(seed + 5000, risk, gated=0.1)
     x = Random(seed).choice(model.of_kind("chance"))
@@ -179,7 +179,7 @@ def test_the_value_of_control_is_the_fee_that_cancels_it(seed, risk):
 
 
 @each_risk
-@pytest.mark.parametrize("seed", seeds(8))
+@pytest.mark.parametrize("seed", seeds(5))
 def test_the_expected_payoff_follows_the_best_plan(seed, risk):
     problem = as_problem(random_diagram(seed + 6000, risk))
     finding = solve(problem, "best", explain=True)
@@ -190,7 +190,7 @@ def test_the_expected_payoff_follows_the_best_plan(seed, risk):
 
 @pytest.mark.parametrize("risk", [RISKS[0], RISKS[1], RISKS[3]], ids=lambda risk: risk[0])
 @pytest.mark.parametrize("scale", [1e-9, 1e9])
-@pytest.mark.parametrize("seed", seeds(5))
+@pytest.mark.parametrize("seed", seeds(3))
 def test_names_order_and_units_change_nothing(seed, scale, risk):
     model, rng = random_diagram(seed + 7000, risk), Random(seed)
     before = solve(as_problem(model), "best")

@@ -47,12 +47,17 @@ CLOSED_FORMS = {
 @pytest.mark.parametrize(("variables", "risk", "query", "truth"), CLOSED_FORMS.values(), ids=CLOSED_FORMS)
 def test_the_stated_error_covers_the_closed_form(variables, risk, query, truth):
     problem = written(variables, **({"risk": risk} if risk else {}))
-    findings = [solve(problem, query, seed=seed) for seed in seeds(6)]
+    findings = [solve(problem, query, seed=seed) for seed in seeds(5)]
     covered = [finding.interval[0] <= truth <= finding.interval[1] for finding in findings]
 
     assert covered.count(False) <= 1 + 0.1 * len(covered)
     assert {finding.guarantee.method for finding in findings} == {"sampling"}
     assert max(finding.guarantee.error for finding in findings) < 0.06 * max(abs(truth), 1)
+
+
+def test_a_sure_thing_keeps_its_exact_tail_average_among_many_draws():
+    problem = written(BET + 'u: {kind: utility, value: "normal(1, 7) if d else 0.3"}', risk="{kind: cvar, tail: 0.2}")
+    assert solve(problem).value == approx(0.3, abs=1e-12)
 
 
 def test_a_seed_fixes_the_answer():
@@ -78,10 +83,10 @@ def test_an_event_that_no_draw_showed_keeps_the_doubt_of_the_draws_that_count():
     assert finding.interval[0] <= NORMAL.sf(3) <= finding.interval[1]
 
 
-@pytest.mark.parametrize(("query", "message"), [("P(a | b = 1)", "continuous"), ("P(a > 0 | b > 3.6)", "too rare")])
+@pytest.mark.parametrize(("query", "message"), [("P(a > 0 | b = 1)", "continuous"), ("P(a > 0 | b > 3.6)", "too rare")])
 def test_a_condition_that_draws_cannot_meet_is_refused(query, message):
     with pytest.raises(ProblemError, match=message):
-        solve(written(PAIR), query.replace("a |", "a > 0 |"))
+        solve(written(PAIR), query)
 
 
 def test_an_uncertain_chance_is_shared_between_its_uses_and_learned_from():

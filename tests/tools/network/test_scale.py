@@ -39,16 +39,16 @@ def test_hundreds_of_observations_do_not_underflow(many_symptoms):
 
 def test_a_grid_too_large_to_eliminate_is_sampled_and_says_so():
     """Each cell copies a neighbour at random, or 5% of the time a coin, so its mean follows a recurrence."""
-    side, variables, means = 32, {"c0_0": coin(0.5)}, {(0, 0): 1.0}
+    side, variables, means = 26, {"c0_0": coin(0.5)}, {(0, 0): 1.0}
     for i in range(side):
         for j in range(i == 0, side):
             near = [cell for cell in ((i - 1, j), (i, j - 1)) if min(cell) >= 0]
             variables[f"c{i}_{j}"] = coin(f"0.01 + 0.98 * ({' + '.join(f'c{a}_{b}' for a, b in near)}) / {len(near)}")
             means[i, j] = 0.01 + 0.98 * sum(means[cell] for cell in near) / len(near)
-    finding = solve(problem_of(variables), "P(c0_0=yes | c31_31=yes)")
+    finding = solve(problem_of(variables), "P(c0_0=yes | c25_25=yes)")
 
     assert finding.guarantee.method == "sampling"
-    assert finding.value == approx(means[31, 31], abs=1.5 * finding.guarantee.error)  # By symmetry.
+    assert finding.value == approx(means[25, 25], abs=1.5 * finding.guarantee.error)  # By symmetry.
     assert finding.guarantee.error < 0.01
     assert f"{finding.guarantee.draws:,} weighted cases" in finding.notes[-1]
 

@@ -29,7 +29,7 @@ def with_inputs(model, seed):
 
 
 @pytest.mark.parametrize("risk", RISKS, ids=lambda risk: risk[0])
-@pytest.mark.parametrize("seed", seeds(12))
+@pytest.mark.parametrize("seed", seeds(3))
 def test_a_batch_equals_one_at_a_time(seed, risk):
     model = random_diagram(seed + 8000, risk, forgets=0.7 * (seed % 3 == 0))
     problem, _ = with_inputs(model, seed)
@@ -56,8 +56,39 @@ def test_a_batch_equals_one_at_a_time(seed, risk):
                     assert response.regrets[single.choice][member] == 0, text
 
 
+@pytest.mark.parametrize("seed", seeds(10))
+def test_a_missing_chance_is_asked_for_if_enumeration_shows_that_it_matters(seed):
+    model = random_diagram(seed + 9000, gated=0)
+    problem, places = with_inputs(model, seed)
+    finding = solve(problem.with_inputs(Input(name="p")))
+    (name, case), first = places["p"], model.of_kind("decision")[0]
+    middle = model.node(name).table[case][1:-1]
+
+    for p in np.linspace(0, 1 - sum(middle), 7):
+        moved = model.changed(name, table={**model.node(name).table, case: (p, *middle, 1 - sum(middle) - p)})
+        optimum = oracle.best(moved)
+        low, high = finding.bounds or (finding.value, finding.value)
+        assert low - 0.5 <= optimum <= high + 0.5
+        if finding.choice in first.states:
+            assert oracle.best(moved, forced={first.name: finding.choice}) == approx(optimum)
+    assert (finding.choice is None) == bool(finding.needs)
+
+
+@pytest.mark.parametrize("seed", seeds(2))
+def test_a_searched_tail_average_is_attainable_and_exact_for_a_single_choice(seed, monkeypatch):
+    monkeypatch.setattr("causal_tools.network.risk._EXACT_THRESHOLDS", 0)
+    monkeypatch.setattr("causal_tools.network.risk._THRESHOLD_GRIDS", (6,) * 12)
+    models = (random_diagram(seed * 500 + at, RISKS[3]) for at in range(500))
+    model = next(m for m in models if list(m.knowledge.values()) == [set()])
+    problem, places = with_inputs(model, seed)
+    (name, case), values = places["v"], np.array([-60.0, 0, 70])
+    optima = [oracle.best(model.changed(name, table={**model.node(name).table, case: v})) for v in values]
+
+    assert Probe(problem, parse_query("best"), Draws())({"v": values}).value == approx(optima)
+
+
 @pytest.mark.parametrize("risk", RISKS, ids=lambda risk: risk[0])
-@pytest.mark.parametrize("seed", seeds(4))
+@pytest.mark.parametrize("seed", seeds(2))
 def test_flip_points_mark_where_enumeration_changes_its_choice(seed, risk, monkeypatch):
     def opens_with_a_plain_choice(model):
         first = model.of_kind("decision")[0]

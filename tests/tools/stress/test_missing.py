@@ -2,7 +2,7 @@ import pytest
 from pytest import approx
 from tests.tools.models import written
 
-from causal_tools import Contradiction, solve
+from causal_tools import Contradiction, ProblemError, solve
 
 BET = """x: {kind: chance, table: {yes: p, no: rest}}
     d: {kind: decision, options: [book, skip]}
@@ -69,6 +69,29 @@ def test_a_missing_base_rate_is_asked_for_with_examples_or_a_threshold():
     assert "“yes” if the base is above 10.0%" in solve(problem, "P(sick=yes | test=yes) > 0.5").needs[0].rule
     assert solve(problem, "P(test=yes) < 0.95").verdict is True
     assert solve(problem, "P(test=yes | do(sick=yes))").value == approx(0.9)
+
+
+def test_the_likeliest_state_gets_a_threshold_and_takes_no_comparison():
+    problem = written(SCREENING, "{base: }")
+    assert "“yes” if the base is above 10.0%" in solve(problem, "P(sick | test=yes)").needs[0].rule
+    with pytest.raises(ProblemError, match="one state"):
+        solve(problem, "P(sick) > 0.5")
+
+
+def test_a_sweep_of_a_sampled_model_says_so():
+    finding = solve(written(BET, "{p: , gain: {low: 500, high: 1500}, cost: 230}"))
+    assert "above 23.0%" in finding.needs[0].rule
+    assert "approximate" in finding.notes[-1]
+
+
+def test_an_option_that_a_rule_uses_is_not_ruled_out():
+    variables = """x: {kind: chance, table: {yes: 0.2, no: rest}}
+        d: {kind: decision, options: [yes, no], sees: x}
+        a: {kind: utility, objective: money, value: d == x}
+        b: {kind: utility, objective: joy, value: d == x}"""
+    finding = solve(written(variables, objectives="[{name: money}, {name: joy}]"))
+    assert finding.choice == "yes if x is yes; otherwise no"
+    assert [row[-1] for row in finding.tables[0].rows] == ["", ""]
 
 
 def test_a_fault_is_reported_even_while_inputs_are_missing():

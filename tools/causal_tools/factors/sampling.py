@@ -32,11 +32,11 @@ def sample_worlds(
             with np.errstate(divide="ignore"):
                 log_weights += np.log(looked_up(factor, worlds))
             continue
-        cumulative = np.moveaxis(factor.table, factor.scope.index(variable), -1).cumsum(axis=-1)
-        if parents[variable]:
-            rows = cumulative[tuple(worlds[parent] for parent in parents[variable])]
-            drawn = (rows <= rng.random((count, 1))).sum(axis=1)
-        else:
-            drawn = np.searchsorted(cumulative, rng.random(count), side="right")
-        worlds[variable] = np.minimum(drawn, cumulative.shape[-1] - 1).astype(np.int32)
+        cumulative = np.moveaxis(factor.table, factor.scope.index(variable), 0).cumsum(axis=0)[:-1]
+        uniforms = rng.random(count)
+        if not parents[variable]:
+            worlds[variable] = np.searchsorted(cumulative, uniforms, side="right").astype(np.int32)
+            continue
+        rows = np.ravel_multi_index([worlds[parent] for parent in parents[variable]], cumulative.shape[1:])
+        worlds[variable] = sum((edge.take(rows) <= uniforms for edge in cumulative), np.zeros(count, np.int32))
     return worlds, log_weights

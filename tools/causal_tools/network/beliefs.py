@@ -70,8 +70,8 @@ def _summands(tables: Tables, quantity: str) -> list[list[Factor]]:
     """An objective's utilities are averaged one by one, since a table of their total may not fit."""
     model = tables.structure
     term = bound_term(model, quantity)
-    for objective in model.objectives:
-        if term == objective.name and term not in model.ids:
+    for objective in model.totals().values():
+        if term == objective.name:
             return [[tables.numbers[payoff.name]] for payoff in model.utilities(objective)] or [[constant(0)]]
     return [[term_value(tables, term)]]
 
@@ -86,7 +86,7 @@ def _unit(model: Structure, question: Belief) -> str | None:
         return PROBABILITY
     term = bound_term(model, question.quantity)
     variable = model.variables.get(term) if isinstance(term, str) else None
-    if isinstance(variable, Quantity):
+    if isinstance(variable, Quantity) and variable.name not in model.totals():
         return variable.unit
     for objective in model.objectives:
         if term == objective.name or (isinstance(variable, Utility) and variable in model.utilities(objective)):
@@ -129,7 +129,7 @@ def _run(problem: Problem, question: Belief, draws: Draws, explain: bool) -> Fin
             [state for at, state in enumerate(states) if at != top and value - values[at] <= _TIE + 2 * (error or 0)]
         ),
         guarantee=guarantee,
-        notes=(*dict.fromkeys(tables.notes), *found.notes),
+        notes=tuple(dict.fromkeys([*tables.notes, *found.notes])),
     )
     return _explained(finding, problem, question) if explain else finding
 

@@ -19,6 +19,7 @@ from causal_tools.factors.algebra import (
     with_axis,
 )
 from causal_tools.language.distributions import Array
+from causal_tools.language.evaluation import plus
 from causal_tools.network.guards import applying_rows, select, stacked
 from causal_tools.network.spec import REST, Chance
 from causal_tools.network.tables import Tables
@@ -83,7 +84,7 @@ def _written_chances(tables: Tables, variable: Chance) -> tuple[Scope, Array]:
     chances = stack.reshape(len(grid), len(grid[0]), *stack.shape[1:])
     for at, row in enumerate(grid):
         if REST in row:
-            chances[at, row.index(REST)] = 1 - chances[at].sum(axis=0)
+            chances[at, row.index(REST)] = plus(np.ones(()), -chances[at].sum(axis=0))
         elif scope:
             _rebalance(tables, variable, row, Factor(scope, chances[at]))
     return scope, chances
@@ -146,6 +147,11 @@ def _improper_row(
     if not np.isfinite(list(stated.values())).all():
         return ProblemError(f"{place} are not all numbers. Look for a division by zero or the root of a negative.")
     written = listed(f"{state} {percent(chance)}" for state, chance in stated.items())
+    if SAMPLE in cell:
+        return Contradiction(
+            f"{place} are {written}, which cannot be. Narrow the ranges, or use beta(a, b), so that in every case each "
+            "chance lies between 0 and 1 and together they add up to 100%."
+        )
     if not all(0 <= chance <= 1 + _NOISE for chance in stated.values()):
         return Contradiction(f"{place} are {written}. Each must lie between 0 and 1, which is 100%.")
     return Contradiction(

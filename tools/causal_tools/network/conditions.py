@@ -73,8 +73,8 @@ def bound_term(structure: Structure, term: str) -> Bound:
         raise ProblemError(
             f"{term!r:.200} is a counterfactual, and no tool answers those. Use do() for an intervention."
         )
-    totals = [objective.name for objective in structure.objectives]
-    formula = name_in_formula(name) if (name := matching(unquoted(term), [*structure.ids, *totals])) else term
+    totals = structure.totals()
+    formula = name_in_formula(name) if (name := matching(unquoted(term), {*structure.ids, *totals})) else term
     return bind(formula, Vocabulary([*structure.vocabulary.numbers, *totals], structure.states), "the query")
 
 
@@ -86,8 +86,8 @@ def term_value(tables: Tables, term: Bound) -> Factor:
             constant(0),
             *(tables.numbers[payoff.name] for payoff in structure.utilities(objective)),
         )
-        for objective in structure.objectives
-        if objective.name not in structure.ids and objective.name in parts(term)
+        for objective in structure.totals().values()
+        if objective.name in parts(term)
     }
     value = tables.evaluate_bound(term, "the query", also=totals)
     tables.forbid(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from causal_tools.language.binding import Vocabulary, as_assignment, bind
+from causal_tools.language.binding import Bound, Vocabulary, as_assignment, bind
 from causal_tools.language.phrasing import in_words
 from causal_tools.network.conditions import given_in_words
 from causal_tools.network.setting import overall_objective
@@ -40,16 +40,20 @@ class _Speaker:
     def name(self, name: str) -> str:
         return self.values.get(name) or (self.model.variables[name].words if name in self.model.variables else name)
 
+    def bound(self, formula: str) -> Bound:
+        if formula in self.model.formulas:
+            return self.model.formulas[formula]
+        # A weight or a risk attitude, where x is the total payoff.
+        return bind(formula, Vocabulary([*self.model.vocabulary.numbers, "x"], self.model.states), "preferences")
+
     def __call__(self, formula: str) -> str:
-        bound = self.model.formulas.get(formula)
-        if bound is None:  # A weight or a risk attitude, where x is the total payoff.
-            bound = bind(formula, Vocabulary([*self.model.vocabulary.numbers, "x"], self.model.states), "preferences")
+        bound = self.bound(formula)
         return in_words(bound, self.name, lambda test: quoted(self.model.states[test.variable][test.state]))
 
     def chance(self, formula: str) -> str:
         if formula == REST:
             return "the rest"
-        value = self.model.formulas[formula]
+        value = self.bound(formula)
         return percent(value) if isinstance(value, float) else self(formula)
 
     def state(self, state: State) -> str:
@@ -127,7 +131,7 @@ def worth_in_words(problem: Problem) -> str:
     """What plans are ranked by."""
     name, risk = overall_objective(structure(problem)).name, problem.model.risk
     if isinstance(risk, WorstTail):
-        return f"average {name} in the worst {_speaker(problem)(risk.tail)} of cases"
+        return f"average {name} in the worst {_speaker(problem).chance(risk.tail)} of cases"
     return f"expected {name.removeprefix('expected ')}" if risk is None else f"certainty-equivalent {name}"
 
 
@@ -138,7 +142,7 @@ def _attitude(say: _Speaker) -> str:
         case ExponentialUtility(tolerance=tolerance):
             attitude = f"Utility is exponential, with a risk tolerance of {say(tolerance)}"
         case WorstTail(tail=tail):
-            attitude = f"Plans are judged by the average of their worst {say(tail)} of outcomes (CVaR)"
+            attitude = f"Plans are judged by the average of their worst {say.chance(tail)} of outcomes (CVaR)"
         case None:
             attitude = "Risk neutral"
     return f"{attitude}."

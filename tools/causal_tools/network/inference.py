@@ -14,7 +14,7 @@ from causal_tools.language.distributions import Array
 from causal_tools.language.formula import state_is
 from causal_tools.network.conditions import Given, after_forcing, given_by, impossible
 from causal_tools.network.rules import policies
-from causal_tools.network.setting import setting_of
+from causal_tools.network.setting import notes_of, setting_of
 from causal_tools.network.tables import Tables
 from causal_tools.wording import listed
 
@@ -59,13 +59,14 @@ def _bearing_on(tables: Tables, given: Given, asked: Sequence[int]) -> tuple[dic
         if not any(map(structure.utilities, structure.objectives)):
             raise ProblemError(f"the answer depends on the decision {names[0]}. Fix it, as in | {names[0]}=OPTION.")
         fixed = [(structure.names[variable], state) for variable, state in given.forced.items()]
-        plan = setting_of(
-            tables, [f"do({state_is(name, structure.states[name][at])})" for name, at in fixed]
-        ).best_plan()
+        setting = setting_of(tables, [f"do({state_is(name, structure.states[name][at])})" for name, at in fixed])
+        plan = setting.best_plan()
         chances = {**plan.diagram.chances, **policies(plan)}
         needed = ancestors(chances, roots)
         words = listed(structure.variables[name].words for name in names)
         notes += (f"For {words}, the best plan is followed. Where options tie, the first is taken.",)
+        notes += ("That plan is the best that a search found; a better one may exist.",) * (plan.gap != 0)
+        notes += notes_of(setting)
     return {variable: chances[variable] for variable in sorted(needed) if variable != BATCH}, notes
 
 

@@ -7,7 +7,7 @@ from math import prod
 
 import numpy as np
 
-from causal_tools.errors import ProblemError, TooLarge
+from causal_tools.errors import Contradiction, ProblemError, TooLarge
 from causal_tools.factors.elimination import ancestors
 from causal_tools.language.arguments import one_subject_and_given, subject_and_given
 from causal_tools.language.distributions import Array, Draws
@@ -66,7 +66,7 @@ class Gain:
 def _price(better: Setting, with_it: Plan, without: Plan) -> Array:
     """The fee at which one would as soon do without."""
     lead = with_it.worth - without.worth
-    if utility_after := better.attitude.utility_after:
+    if (utility_after := better.attitude.utility_after) and (lead > better.noise).any():
         most = with_it.worth_of(np.array([np.inf])) - without.worth  # Past this, even the best outcome is no gain.
         fee = bisect(lambda fee: utility_after(with_it.diagram, fee) > without.solution.value, 0 * most, most)
         lead = np.where(lead > better.noise, fee, 0)
@@ -154,15 +154,19 @@ def _gain_from_setting(tables: Tables, question: Control) -> Gain:
     for factor in given_by(tables, question.given).evidence(tables):
         if model.ids[name] in ancestors(tables.chances, factor.scope):
             raise ProblemError(f"what is given shows how {name} turned out, so it is too late to set it. Give less.")
-    baseline, gains = setting_of(tables, question.given).best_plan(), []
+    as_it_is = setting_of(tables, question.given)
+    baseline = as_it_is.best_plan()
+    gains = [Gain(np.zeros(1), as_it_is, baseline, baseline)]
     for state in model.states[name]:
         if state != NOT_APPLICABLE:
-            setting = setting_of(tables, (*question.given, f"do({state_is(name, state)})"))
+            try:
+                setting = setting_of(tables, (*question.given, f"do({state_is(name, state)})"))
+            except Contradiction:  # The variable never arises.
+                continue
             plan = setting.best_plan()
             caveat = f"The best state to fix it at is {quoted(state)}."
             gains.append(Gain(_price(setting, plan, baseline), setting, plan, baseline, (caveat,)))
-    gain = _greatest(gains)
-    return gain if gain.value[0] > 0 else replace(gain, caveats=())
+    return _greatest(gains)
 
 
 def _gain(tables: Tables, question: Information | Control) -> Gain:

@@ -32,11 +32,14 @@ def objectives_table(problem: Problem, given: Sequence[str]) -> tuple[Table, ...
     reached = {label: _totals(setting, options.decision, at) for label, at in positions.items()}
     ideal = _ideal_gains(problem, given, positions)
 
+    # An option that is worse on average may still be the best in some of the cases that its decision sees.
+    is_blind = all(stage.variable != options.decision or not stage.sees for stage in setting.diagram.stages)
+
     def beaten_by(label: str) -> str:
         noise = 1e-9 * np.abs(ideal[label])
         for rival, totals in reached.items():
             lead = signs * totals - ideal[label]
-            if model.network.risk is None and (lead >= -noise).all() and (lead > noise).any():
+            if is_blind and model.network.risk is None and (lead >= -noise).all() and (lead > noise).any():
                 return f"{quoted(rival)}, whatever the weights"
         return ""
 

@@ -69,11 +69,12 @@ def _utility_of_each(plan: Plan, decision: int) -> Array:
     """The one elimination already ranked the first decision's options. Each loses its average shortfall."""
     scope, merits = plan.solution.merits[decision]
     shortfall = Factor(scope, merits.max(axis=scope.index(decision), keepdims=True) - merits)
+    losses = by_batch(shortfall)
     if seen := set(scope) - {decision, BATCH}:
         chances = plan.diagram.chance_of(seen, {})
         mass = by_batch(chances).sum(axis=0)
-        return plan.solution.value - by_batch(marginal([chances, shortfall], [decision])) / (mass + (mass == 0))
-    return plan.solution.value - by_batch(shortfall)
+        losses = by_batch(marginal([chances, shortfall], [decision])) / (mass + (mass == 0))
+    return np.asarray(plan.solution.value - losses)
 
 
 def _chance_of(setting: Setting, event: Factor) -> Array:

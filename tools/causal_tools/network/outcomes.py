@@ -50,7 +50,7 @@ def spread_of(plan: Plan, payoffs: Sequence[Factor], seed: int) -> Spread:
         (totals, weights), is_sampled = _sampled(plan, payoffs, seed), True
     totals, weights = totals[weights > 0], weights[weights > 0]
     # Sums that differ only by floating-point error are one outcome, and a residue of cancelling terms is no loss.
-    digits = 12 - int(np.ceil(np.log10(max(*(np.abs(payoff.table).max() for payoff in payoffs), 1e-100))))
+    digits = 14 - int(np.ceil(np.log10(max(*(np.abs(payoff.table).max() for payoff in payoffs), 1e-100))))
     distinct, positions = np.unique(totals.round(digits), return_inverse=True)
     return Spread(distinct + 0.0, np.bincount(positions, weights) / weights.sum(), is_sampled)
 

@@ -21,6 +21,8 @@ from causal_tools.wording import capitalised, listed, quoted
 MAX_OPTIONS_SHOWN = 10
 _MAX_RULES_SHOWN = 200
 _MAX_DECISIONS_IN_HEADLINE = 3
+_SAMPLED_SPREAD = "The outcomes are too many to list, so their spread and the chance of a loss are sampled."
+_ALWAYS = "in every case"
 _BARE_WORDS = {"yes", "no", "true", "false", "on", "off", "high", "medium", "low", "small", "large", "big", "none"}
 
 
@@ -43,12 +45,14 @@ def explained(finding: Finding, problem: Problem, setting: Setting, options: Opt
     }
     subject = worth_in_words(problem)
     facts = decision_facts(problem, given)
+    is_spread_sampled = not setting.tables.is_sampled and any(option.spread.is_sampled for option in candidates)
     return finding.model_copy(
         update={
             "headline": (
                 _what_to_do(setting.tables.structure, finding, options, rules),
                 _what_it_is_worth(subject, objective, finding, candidates),
             ),
+            "notes": finding.notes + (_SAMPLED_SPREAD,) * is_spread_sampled,
             "figures": (
                 Figure(
                     label=f"expected {objective.name}",
@@ -162,9 +166,10 @@ def _plan_table(structure: Structure, rules: dict[int, list[Rule] | None]) -> tu
         if its_rules is None or len(its_rules) > _MAX_RULES_SHOWN:
             rows.append((words, "too many cases to list", "ask best(...) with what was seen"))
         else:
-            rows += [(words, rule.condition or "in every case", rule.action) for rule in its_rules]
+            rows += [(words, rule.condition or _ALWAYS, rule.action) for rule in its_rules]
     columns = (Column(label="Decision"), Column(label="When"), Column(label="Choose"))
-    return (Table(title="The plan", columns=columns, rows=tuple(rows)),) if len(rows) > 1 else ()
+    is_obvious = len(rows) < 2 and all(when == _ALWAYS for _, when, _ in rows)
+    return () if is_obvious else (Table(title="The plan", columns=columns, rows=tuple(rows)),)
 
 
 def _outcome_chart(objective: Objective, candidates: list[_Candidate]) -> OutcomeChart:

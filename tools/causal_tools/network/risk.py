@@ -27,7 +27,7 @@ from causal_tools.network.tables import Tables
 from causal_tools.wording import number
 
 _EXACT_THRESHOLDS = 256
-_THRESHOLD_GRID = 48
+_THRESHOLD_GRIDS = (48, *[12] * 7)
 _RUIN = -1e150  # The utility of a payoff for which the stated function has none.
 
 
@@ -183,14 +183,22 @@ def _best_tail(diagram: Diagram, *, total: Factor, tail: Factor) -> Plan:
     """
     payoffs = np.sort(by_batch(total), axis=0)
     payoffs = payoffs[np.append(True, (np.diff(payoffs, axis=0) != 0).any(axis=1))]
-    if len(payoffs) <= _EXACT_THRESHOLDS:
-        return _best_threshold(diagram, total, tail, payoffs)
-    grid = payoffs[np.linspace(0, len(payoffs) - 1, _THRESHOLD_GRID).astype(int)]
-    for _ in range(4):
-        plan = _best_threshold(diagram, total, tail, grid)
-        best = by_batch(plan.solution.merits[THRESHOLD]).argmax(axis=0)[np.newaxis]
-        ends = [np.take_along_axis(grid, np.clip(best + step, 0, len(grid) - 1), axis=0)[0] for step in (-1, 1)]
-        grid = np.linspace(ends[0], ends[1], _THRESHOLD_GRID // 2)
+    is_exact = len(payoffs) <= _EXACT_THRESHOLDS
+    plan = _best_threshold(diagram, total, tail, payoffs) if is_exact else _searched(diagram, total, tail, payoffs)
+    return _best_on_average(plan, diagram.utilities) if plan.diagram.has_recall else plan
+
+
+def _searched(diagram: Diagram, total: Factor, tail: Factor, payoffs: Array) -> Plan:
+    """Narrow a grid of the sorted payoffs around its best, until it holds every one in its span."""
+    first, last = np.zeros(1), np.full(1, len(payoffs) - 1)
+    for size in _THRESHOLD_GRIDS:
+        ranks = np.linspace(first, last, size).round().astype(int)
+        plan = _best_threshold(diagram, total, tail, np.take_along_axis(payoffs, ranks, axis=0))
+        if (last - first < size).all():
+            break
+        is_best = by_batch(best_options(plan.solution.merits[THRESHOLD], THRESHOLD))
+        ends = np.array([is_best.argmax(axis=0) - 1, size - is_best[::-1].argmax(axis=0)])
+        first, last = np.take_along_axis(ranks, ends.clip(0, size - 1), axis=0)
     return replace(plan, solution=replace(plan.solution, ceiling=None))
 
 
@@ -199,8 +207,7 @@ def _best_threshold(diagram: Diagram, total: Factor, tail: Factor, grid: Array) 
     utility = combine(lambda t, payoff, share: t - np.maximum(t - payoff, 0) / share, thresholds, total, tail)
     first = Stage(THRESHOLD, frozenset(), Factor((THRESHOLD,), np.ones(len(grid))))
     stages = (first, *(replace(stage, sees=stage.sees | {THRESHOLD}) for stage in diagram.stages))
-    plan = _with_utility(utility, np.asarray, replace(diagram, stages=stages))
-    return _best_on_average(plan, diagram.utilities) if plan.diagram.has_recall else plan
+    return _with_utility(utility, np.asarray, replace(diagram, stages=stages))
 
 
 def _best_on_average(plan: Plan, payoffs: tuple[Factor, ...]) -> Plan:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from causal_tools.errors import ProblemError
-from causal_tools.factors.algebra import BATCH, SAMPLE, Factor, by_batch, combine, per_batch
+from causal_tools.factors.algebra import BATCH, SAMPLE, Factor, by_batch, combine, per_batch, restrict
 from causal_tools.factors.conditioning import NEAR_UNDERFLOW, conditioned
 from causal_tools.factors.diagram import Diagram, Stage
 from causal_tools.factors.elimination import ancestors, marginal
@@ -127,15 +127,25 @@ def _diagram(tables: Tables, given: Given, knows: Knowledge) -> tuple[Diagram, d
             if seen not in readings and not set(tables.numbers[name].scope) <= {*sees, BATCH}:
                 chances[seen], readings[seen] = _observed(tables.numbers[name], seen, bands)
         sees |= readings.keys() & {structure.ids[name] for name in known}
-        for unseen in set(options[variable].scope) - {*sees, variable, BATCH}:
-            what = "an uncertain number" if unseen == SAMPLE else structure.names[unseen]
-            raise ProblemError(f"{decision}: which options are open depends on {what}, so it must see that in full.")
-        stages.append(Stage(variable, frozenset(sees), options[variable]))
+        stages.append(Stage(variable, frozenset(sees), _open_given(structure, variable, options[variable], sees)))
     evidence = given.evidence(tables)
     for cause in options.keys() & ancestors(chances, (seen for factor in evidence for seen in factor.scope)):
         name = structure.names[cause]
         raise ProblemError(f"what is given comes after the decision {name}. Give that too, as {name}=OPTION.")
     return Diagram(chances, tuple(stages), _gains(tables), tuple(evidence)), readings
+
+
+def _open_given(structure: Structure, decision: int, options: Factor, sees: set[int]) -> Factor:
+    """Which options are open, as a table over what the decision sees."""
+    for unseen in set(options.scope) - {*sees, decision, BATCH}:
+        if np.ptp(options.table, axis=options.scope.index(unseen)).any():
+            what = "an uncertain number" if unseen == SAMPLE else structure.names[unseen]
+            raise ProblemError(
+                f"{structure.names[decision]}: which options are open depends on {what}, which it does not see in "
+                "full. Add a chance variable that is yes just when the condition holds, and name that in 'only_if'."
+            )
+        options = restrict(options, {unseen: 0})
+    return options
 
 
 def _band_count(tables: Tables, knows: Knowledge) -> int:
@@ -200,6 +210,7 @@ def notes_of(setting: Setting) -> tuple[str, ...]:
     if setting.is_banded:
         bands = max(len(reading.starts) for reading in setting.readings.values() if reading.is_banded)
         notes.append(
-            f"A continuous number is seen only as one of {bands} bands. Seeing it exactly could be worth a little more."
+            f"A continuous number is seen only as one of {bands} bands, and seeing it exactly could be worth a little "
+            "more. Where a rule switches back and forth between bands, that may be sampling noise."
         )
     return tuple(dict.fromkeys(notes))

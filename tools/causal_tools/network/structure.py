@@ -55,6 +55,15 @@ class Structure:
         texts += [state.value for state in listed_states(variable)] if isinstance(variable, Chance | Decision) else []
         return {name for text in texts if text for name in names_in(self.formulas[text])} - self.variables.keys()
 
+    def totals(self) -> dict[str, Objective]:
+        """The objectives whose names stand, in a query, for their totals, even if one of their parts has that name."""
+        return {
+            aim.name: aim
+            for aim in self.objectives
+            if aim.name not in self.ids
+            or (self.utilities(aim) and aim.name in self.variables.keys() - self.states.keys())
+        }
+
     def utilities(self, objective: Objective) -> list[Utility]:
         payoffs = [variable for variable in self.variables.values() if isinstance(variable, Utility)]
         return [payoff for payoff in payoffs if payoff.objective in (None, objective.name)]
@@ -148,6 +157,10 @@ def _parents(
         variable.parents if isinstance(variable, Chance) else variable.sees if isinstance(variable, Decision) else ()
     )
     for name in declared:
+        if name not in variables and name in vocabulary.numbers:
+            raise ProblemError(
+                f"{variable.name}: {name} is an input. Add a quantity with that value, and name it here."
+            )
         if name not in variables:
             raise ProblemError(f"{variable.name}: {unknown('variable', name, variables)}")
     if isinstance(variable, Chance | Decision) and (moving := variables_in(s.value for s in listed_states(variable))):

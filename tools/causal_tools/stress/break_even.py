@@ -40,7 +40,7 @@ def examples_rule(probe: Probe, given: Input, held: Mapping[str, float], frame: 
         for value, result in zip(values.tolist(), response.value.tolist(), strict=True)
         if not np.isnan(result)
     ]
-    return f"by the {given.words}, it would be {listed(examples)}" if examples else None
+    return f"as the {given.words} varies, the answer is {listed(examples)}" if examples else None
 
 
 def formula_rule(

@@ -9,10 +9,10 @@ from causal_tools.language.distributions import Array
 from causal_tools.language.formula import replace_numbers
 from causal_tools.memo import remembered
 from causal_tools.problem import Problem
-from causal_tools.registry import kind_of
 from causal_tools.spec.inputs import PROBABILITY, Input
+from causal_tools.stress.literals import formulas_of
 from causal_tools.stress.responses import Probe, choices_in
-from causal_tools.tool import Place, Response
+from causal_tools.tool import Response
 
 GRID_POINTS = 200
 _REFINEMENTS = 7
@@ -40,13 +40,9 @@ class Change:
 def typical_size(problem: Problem) -> float:
     """The largest amount in the problem, whether it is an input or stands in a formula."""
     sizes = [abs(given.central or 0) for given in problem.inputs if given.unit != PROBABILITY]
-
-    def note(formula: str, place: Place) -> str:
+    for formula, place in formulas_of(problem):
         if place.unit != PROBABILITY:
             replace_numbers(formula, lambda value: sizes.append(abs(value)))
-        return formula
-
-    kind_of(problem).rewrite(problem, note)
     return max(sizes, default=0) or 1.0
 
 

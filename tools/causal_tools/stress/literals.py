@@ -11,6 +11,17 @@ from causal_tools.wording import number
 MAX_LITERALS = 400
 
 
+def formulas_of(problem: Problem) -> list[tuple[str, Place]]:
+    found = []
+
+    def note(formula: str, place: Place) -> str:
+        found.append((formula, place))
+        return formula
+
+    kind_of(problem).rewrite(problem, note)
+    return found
+
+
 def with_literals_named(problem: Problem, source: Recorded | Assumed) -> Problem:
     """0 and 1 stay as they are. Raises TooLarge past MAX_LITERALS."""
     kind, named = kind_of(problem), list[Input]()

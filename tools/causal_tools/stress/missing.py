@@ -8,13 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from causal_tools.errors import Contradiction, TooLarge
-from causal_tools.language.distributions import Array
+from causal_tools.language.distributions import FAMILIES, Array
+from causal_tools.language.formula import words_in
 from causal_tools.problem import Problem
 from causal_tools.registry import kind_of
 from causal_tools.spec.findings import Finding, Guarantee, Need
 from causal_tools.spec.inputs import PROBABILITY, Input, Recorded
 from causal_tools.stress.break_even import examples_rule, formula_rule, threshold_rule
 from causal_tools.stress.flips import grid_for, typical_size
+from causal_tools.stress.literals import formulas_of
 from causal_tools.stress.responses import Probe, choices_in
 from causal_tools.tool import Batch, Frame, Response
 from causal_tools.verdicts import YES
@@ -64,8 +66,7 @@ def require_a_proper_point(problem: Problem) -> None:
 
 
 def sweep_missing(probe: Probe) -> Finding:
-    problem, query = probe.problem, probe.query
-    frame = query.tool.frame(problem, query.question)
+    problem, query, frame = probe.problem, probe.query, probe.frame
     points = sweep_points(problem)
     response = probe(points)
     proper = np.flatnonzero(~np.isnan(response.value))
@@ -95,13 +96,21 @@ def sweep_missing(probe: Probe) -> Finding:
         bounds=(low, high) if is_bounded and not is_fixed else None,
         needs=tuple(Need(input=given.name, rule=rule if given is needed[0] else None) for given in needed),
         guarantee=Guarantee(method="heuristic", draws=len(proper), gap=None),
-        notes=(f"The missing inputs were tried at {len(proper):,} joint values. That is a search, and no proof.",),
+        notes=(
+            f"The missing inputs were tried at {len(proper):,} joint values. That is a search, and no proof.",
+            *["Each was solved by sampling, so the figures are approximate."] * _draws_at_all(problem),
+        ),
         tables=frame.tables,
         facts=frame.facts,
     )
     return finding.model_copy(
         update={"headline": _headline(finding, frame, needed or problem.missing, moves_value, rule)}
     )
+
+
+def _draws_at_all(problem: Problem) -> bool:
+    words = {word for formula, _ in formulas_of(problem) for word in words_in(formula)}
+    return any(given.distribution for given in problem.inputs) or not words.isdisjoint(FAMILIES)
 
 
 def _what_matters(probe: Probe, points: Batch, response: Response) -> tuple[list[Input], list[Input]]:
@@ -134,9 +143,8 @@ def _rule(
 ) -> str | None:
     held = {name: float(values[0]) for name, values in points.items()}
     if len(needed) == 1:
-        return (
-            threshold_rule(probe, needed[0], held) if wants_a_choice else examples_rule(probe, needed[0], held, frame)
-        )
+        rule = threshold_rule(probe, needed[0], held) if response.regrets else None
+        return rule if rule or wants_a_choice else examples_rule(probe, needed[0], held, frame)
     if not frame.is_a_decision or probe.query.comparison:
         return None
     contenders = {label for label, _ in Counter(choices_in(response)).most_common(3)}

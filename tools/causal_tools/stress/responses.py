@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -9,8 +10,8 @@ from causal_tools.errors import TooLarge
 from causal_tools.language.distributions import Draws
 from causal_tools.problem import Problem
 from causal_tools.registry import Query
-from causal_tools.tool import Batch, Response
-from causal_tools.verdicts import judged_response
+from causal_tools.tool import Batch, Frame, Response
+from causal_tools.verdicts import judged_response, require_one_value
 
 _DRAWS_IN_A_BLOCK = 128  # Fewer than for the answer itself, since every member of a batch needs them all.
 _SMALLEST_BATCH = 8
@@ -22,6 +23,10 @@ class Probe:
     problem: Problem
     query: Query
     draws: Draws
+
+    @cached_property
+    def frame(self) -> Frame:
+        return self.query.tool.frame(self.problem, self.query.question)
 
     def __call__(self, batch: Batch) -> Response:
         size = len(next(iter(batch.values())))
@@ -38,6 +43,8 @@ class Probe:
         query, draws = self.query, replace(self.draws, size=_DRAWS_IN_A_BLOCK)
         with np.errstate(all="ignore"):  # Members that are improper are marked so, and their arithmetic is ignored.
             response = query.tool.respond(self.problem, query.question, batch, draws)
+        if query.comparison and response.regrets:
+            require_one_value(self.frame)
         return judged_response(response, self.problem, query.comparison, batch) if query.comparison else response
 
 

@@ -1,6 +1,7 @@
 """Stress an answer within a budget: flip points, a tornado, the inputs' ranges, and what is worth learning first."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from time import monotonic
 
@@ -65,11 +66,13 @@ def stress_test(problem: Problem, query: Query, answer: Finding, budget: Budget,
 
 def _learning(unknowns: Iterator[Figure], budget: Budget) -> Finding | None:
     figures: list[Figure] = []
-    try:
-        while len(figures) < _MOST_UNKNOWNS and budget.allows_a_step() and (figure := next(unknowns, None)):
+    notes: tuple[str, ...] = ("Not checked: any unknowns that the table leaves out.",)
+    with suppress(ProblemError):  # Knowing more can make a diagram too large. The figures so far stand.
+        while len(figures) < _MOST_UNKNOWNS and budget.allows_a_step():
+            if (figure := next(unknowns, None)) is None:
+                notes = ()
+                break
             figures.append(figure)
-    except ProblemError:  # Knowing more can make a diagram too large. The figures so far stand.
-        pass
     if not figures:
         return None
     figures.sort(key=lambda figure: -figure.value)
@@ -78,7 +81,7 @@ def _learning(unknowns: Iterator[Figure], budget: Budget) -> Finding | None:
         columns=(Column(label="Unknown"), Column(label="Worth", unit=figures[0].unit)),
         rows=tuple((capitalised(figure.label), figure.value) for figure in figures),
     )
-    return Finding(figures=tuple(figures), tables=(table,))
+    return Finding(figures=tuple(figures), tables=(table,), notes=notes)
 
 
 def _sensitivity(
@@ -94,8 +97,9 @@ def _sensitivity(
     flips, swings = list[Flip](), list[Swing]()
     try:
         while waiting and budget.allows_a_step():
-            # The first goes alone, in case even one is slow. So does an uncertain one, as the others average over it.
-            count = 1 if len(waiting) == len(probe.problem.inputs) > _INPUTS_AT_ONCE else _INPUTS_AT_ONCE
+            # Each goes alone where even one may be slow. So does an uncertain one, as the others average over it.
+            is_first = len(waiting) == len(probe.problem.inputs) > _INPUTS_AT_ONCE
+            count = 1 if is_first or answer.guarantee.method == "sampling" else _INPUTS_AT_ONCE
             group = [g for g in waiting if not g.distribution][:count] or waiting[:1]
             found = _stress_group(probe, group, choice)
             flips, swings = flips + found[0], swings + found[1]
