@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from causal_tools.factors.algebra import THRESHOLD
+from causal_tools.network.conditions import given_in_words
 from causal_tools.network.description import decision_facts, difference, with_error, worth_in_words
 from causal_tools.network.objectives import objectives_table
 from causal_tools.network.options import Options
@@ -51,6 +52,7 @@ def explained(finding: Finding, problem: Problem, setting: Setting, options: Opt
             "headline": (
                 _what_to_do(setting.tables.structure, finding, options, rules),
                 _what_it_is_worth(subject, objective, finding, candidates),
+                *[f"That is the advice{given_in_words(setting.tables.structure, given)}."] * bool(given),
             ),
             "notes": finding.notes + (_SAMPLED_SPREAD,) * is_spread_sampled,
             "figures": (

@@ -124,7 +124,9 @@ def test_a_guessed_name_waits_for_a_yes_and_what_if_keeps_the_conditions(network
 
 
 def test_a_result_shows_that_the_test_was_bought():
-    assert Advisor().ask("should I launch if the survey is negative?", model=BRAZIL).answer.choice == "stay out"
+    advice = Advisor().ask("should I launch if the survey is negative?", model=BRAZIL)
+    assert advice.answer.choice == "stay out"
+    assert "the survey is negative" in advice.headline[-1]
 
 
 @pytest.mark.parametrize(
