@@ -317,3 +317,91 @@
     What maximises expected NPV?
   choice: Delay
   value: 0.5 * 350000 - 0.5 * 60000
+- text: "A florist can rent a stall at the spring fair, which will produce a profit of $2,800 if the weather is fine and a loss of $900 if it is not. She could instead keep her shop open for a certain profit of $1,300. The probability of fine weather is 0.65. Which should she do?"
+  choice: stall
+  value: "0.65 * 2800 - 0.35 * 900"
+- text: "An investor has the choice of a government bond returning $4,000 with certainty or a venture fund returning $25,000 with probability 0.3 and losing $4,000 with probability 0.7. Which has the greater expected return?"
+  choice: venture
+  value: "7500 - 2800"
+- text: "A software firm must choose between building a tool in-house and buying it. Buying costs $95,000. Building costs $60,000 if the project goes smoothly and $150,000 if it runs into trouble; the chance of trouble is 30%. Which is cheaper in expectation?"
+  choice: build
+  value: "87000"
+- text: "Planting soybeans gives a profit of $52,000, $38,000 or $11,000 with probabilities 0.3, 0.5 and 0.2. Planting cotton gives $80,000, $30,000 or −$10,000 with the same probabilities. Find the crop with the higher expected profit."
+  choice: cotton
+  value: "24000 + 15000 - 2000"
+- text: "A scratch card costs £3. It pays £100 with probability 0.01, £10 with probability 0.1, and nothing otherwise. Find the expected profit per card."
+  value: "-1"
+- text: "Three strategies are under review. An aggressive campaign would earn $900,000 with probability 0.25 and lose $100,000 otherwise. A moderate campaign would earn $400,000 with probability 0.5 and $0 otherwise. A minimal campaign would earn $120,000 for certain. Recommend the strategy with the highest expected value."
+  choice: moderate
+  value: "200000"
+- text: "A defendant may plead guilty and pay a fine of $5,000, or contest the charge. If he contests, he is acquitted with probability 0.6 and pays nothing; otherwise he pays $14,000. Which choice minimises his expected payment?"
+  choice: plead
+  value: "5000"
+- text: "A charity can hold a gala or a fun run. The gala raises $90,000 with probability 0.6 and $30,000 with probability 0.4. The fun run raises $70,000 with probability 0.8 and $40,000 with probability 0.2. Which event has the higher expected proceeds?"
+  choice: gala
+  value: "66000"
+- text: "Omar can commute by train, which always takes 42 minutes, or by car, which takes 30 minutes with probability 0.75 and 70 minutes with probability 0.25. Which has the lower expected time?"
+  choice: car
+  value: "40"
+- text: "There is a 20% chance that a patent is granted. Filing costs $15,000, and a granted patent is worth $120,000; a rejected one is worth nothing. Not filing costs nothing. Should the inventor file?"
+  choice: fil
+  value: "9000"
+- text: "| Decision | Low demand | High demand |\n|---|---|---|\n| Subcontract | $40,000 | $70,000 |\n| Overtime | $20,000 | $110,000 |\n| New line | -$50,000 | $160,000 |\n\nThe probability of high demand is 0.55. Which decision maximises expected profit, and what is that profit?"
+  choice: Overtime
+  value: "9000 + 60500"
+- text: "| Weather | Probability | Beach kiosk | Cinema kiosk |\n|---|---|---|---|\n| Sunny | 50% | 900 | 200 |\n| Cloudy | 30% | 400 | 450 |\n| Rainy | 20% | 50 | 800 |\n\nDaily takings in euros. Where should the vendor set up?"
+  choice: Beach
+  value: "580"
+- text: "Annual maintenance cost ($000s):\n\n| Policy | No failure (70%) | One failure (25%) | Two failures (5%) |\n|---|---|---|---|\n| Preventive | 40 | 55 | 70 |\n| Reactive | 10 | 90 | 170 |\n\nWhich policy is best?"
+  choice: Reactive
+  value: "38000"
+- text: "Options for the old warehouse\n- Sell: $400,000 for certain\n- Convert to flats: costs $250,000; 60% chance of $900,000 in sales, 40% chance of $450,000\n- Lease: 80% chance of $420,000, 20% chance of $200,000\n\nWhich has the highest expected net value?"
+  choice: Convert
+  value: "470000"
+- text: "| Bid | Probability of winning | Profit if we win |\n|---|---|---|\n| Low | 0.8 | $20,000 |\n| Medium | 0.5 | $45,000 |\n| High | 0.2 | $90,000 |\n\nWe get nothing if we lose. Which bid has the best expected profit?"
+  choice: Medium
+  value: "22500"
+- text: "A toy maker can produce a robot or a puzzle. The robot will earn $240,000 if it is a hit and lose $60,000 if it is not; it has a 40% chance of being a hit. The puzzle will earn $50,000 for certain. Which product has the higher expected profit?"
+  choice: robot
+  value: "60000"
+- text: "Jonas is offered a choice between €500 in cash and a raffle ticket that pays €3,000 with probability 0.2 and nothing otherwise. Which has the higher expected value?"
+  choice: raffle
+  value: "600"
+- text: "A shipping line can route a vessel through the canal at a cost of $410,000, or around the cape, which costs $350,000 in calm seas and $560,000 in rough seas. Rough seas occur with probability 0.25. Which route minimises expected cost?"
+  choice: cape
+  value: "402500"
+- text: "The expected payoffs of two designs are to be compared. Design Oak results in a profit of $70,000 with probability 0.6 and a loss of $20,000 with probability 0.4. Design Elm results in a profit of $40,000 with probability 0.9 and a loss of $5,000 with probability 0.1. Which is preferable?"
+  choice: Elm
+  value: "35500"
+- text: "If the cafe extends its hours, there is a 45% chance that profit will be £30,000 and a 55% chance that it will be £8,000. If it keeps its current hours, profit will be £16,000. Which option should the owner choose?"
+  choice: extend
+  value: "17900"
+- text: "An insurer sells a policy for $300. With probability 0.01 it must pay a claim of $20,000; otherwise it pays nothing. What is the insurer's expected profit?"
+  value: "100"
+- text: "A film distributor is choosing between a wide release and a limited release. A wide release nets $12M if reviews are good and loses $5M if they are poor. A limited release nets $4M if reviews are good and $1M if they are poor. Good reviews have probability 0.5. Which maximizes expected net income?"
+  choice: wide
+  value: "3500000.0"
+- text: "Ines can invest in gold, which returns $3,000 for sure, or in a biotech stock, which returns $20,000 with probability 0.25 and loses $2,000 with probability 0.75. She is risk neutral. What should she do?"
+  choice: biotech
+  value: "3500"
+- text: "A warranty costs $120. Without the warranty, there is a 15% chance of a $600 repair and a 5% chance of a $1,000 replacement; otherwise there is no cost. Which is cheaper on average?"
+  choice: warranty
+  value: "120"
+- text: "Under contract A, a consultant receives a flat $18,000. Under contract B, she receives $10,000 plus a $20,000 bonus with probability 0.45. Which contract has the higher expected income?"
+  choice: B
+  value: "19000"
+- text: "A team can kick, which scores 3 points with probability 0.8 and 0 points otherwise, or run, which scores 7 points with probability 0.4 and 0 points otherwise. Which play has the higher expected points?"
+  choice: run
+  value: "2.8"
+- text: "A developer owns a plot. Building apartments would yield $2.0M with probability 0.5, $0.8M with probability 0.3, and a loss of $1.0M with probability 0.2. Building offices would yield $3.0M with probability 0.3 and $0.1M with probability 0.7. Selling the plot would yield $0.9M. Which use of the plot is best?"
+  choice: apartments
+  value: "1040000.0"
+- text: "The payoff table below gives profits in thousands of dollars.\n\n| State of nature | Probability | Expand | Maintain | Sell |\n|---|---|---|---|---|\n| Good conditions | 0.7 | 800 | 1,300 | 320 |\n| Poor conditions | 0.3 | 500 | -150 | 320 |\n\nUse the expected value criterion to determine the best decision."
+  choice: Maintain
+  value: "865000"
+- text: "I have to pick a supplier today.\n\n| Supplier | On time (80%) | Late (20%) |\n|---|---|---|\n| Kappa | $9,000 | $15,000 |\n| Lumen | $10,000 | $10,500 |\n\nThese are total costs. Which one should I go with?"
+  choice: Lumen
+  value: "10100"
+- text: "| Project | Outcome | Probability | NPV ($m) |\n|---|---|---|---|\n| Solar | High | 0.3 | 12 |\n| | Low | 0.7 | 2 |\n| Wind | High | 0.5 | 9 |\n| | Low | 0.5 | -1 |\n\nWhich project has the higher expected NPV?"
+  choice: Solar
+  value: "5000000.0"

@@ -79,12 +79,25 @@ def option_valued(asks: Sequence[Sentence], options: Sequence[Option]) -> Option
     return None
 
 
-def check_asks(asks: Sequence[Sentence], known: Stems, events: Stems, ledger: Ledger, *allowed: str) -> None:
+def check_asks(
+    asks: Sequence[Sentence], known: Stems, events: Stems, lone: Stems, ledger: Ledger, *allowed: str
+) -> None:
     """After the word that says what to go by, a question may name no event and no chance."""
     for sentence in asks:
         tokens = sentence.tokens
         criterion = first_index(tokens, *_CRITERIA)
-        unknown = unknown_words(tokens, known, *HARMLESS, *allowed)
+        # "Per ticket", of a lone gamble whose amounts are all for one ticket.
+        units = [
+            a
+            for a, b in pairwise(tokens)
+            if a.word == "per" and (b.stem in lone or (lone and b.word in ("play", "game")))
+        ]
+        ledger.place(units)
+        unknown = tuple(
+            t
+            for t in unknown_words(tokens, known, *HARMLESS, *allowed)
+            if t not in units and not (units and t.word == "play")
+        )
         # A new noun or verb ("the roof", "do I park") is harmless. Any other new word may qualify the criterion.
         odd = [
             token

@@ -103,7 +103,9 @@ def _adds_up(sure: Sequence[Amount], uncertain: Sequence[Amount], lottery: Lotte
     if all(having(amount.words, "extra") for amount in uncertain) or all(having(a.words, "always") for a in sure):
         return True
     is_harm = all(having(amount.words, "harm", "pay") for amount in uncertain)
-    return footing.is_cost and (is_harm or all(map(_is_fee, sure)))
+    if not footing.is_cost:
+        return all(amount.role == "loss" and having(amount.words, "pay") for amount in uncertain)
+    return is_harm or all(map(_is_fee, sure))
 
 
 def _is_fee(amount: Amount) -> bool:

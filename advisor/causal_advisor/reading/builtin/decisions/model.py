@@ -8,7 +8,7 @@ from causal_advisor.reading.builtin.decisions.facts import Amount, Option
 from causal_advisor.reading.builtin.decisions.lotteries import Branch, Lottery
 from causal_advisor.reading.builtin.decisions.payoffs import Footing, direction
 from causal_advisor.reading.builtin.diagnosis.model import row, states
-from causal_advisor.reading.builtin.grammar.ledger import Ledger
+from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.phrases import sign, stems
 from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, first_index, having
 from causal_tools.language.formula import state_is
@@ -69,6 +69,8 @@ class Builder:
     def _event(self, option: Option, lottery: Lottery, when: str | None) -> Event:
         """Options whose outcomes hang on the same stated chances face the same event."""
         keys = _keys(lottery)
+        if len(set(keys)) < len(keys):
+            raise Unclear(f"What is the chance of each outcome of {option.name}?")
         identity = frozenset([*keys, when])
         if identity not in self.events:
             names = self._state_names(lottery)
@@ -84,7 +86,18 @@ class Builder:
         elif (event := self.events[identity]).variable.label != "the outcome":
             shared = event.variable.model_copy(update={"label": "the outcome"})
             self.events[identity] = Event(shared, event.states, event.words)
+        for known, branch in zip(self._in_order(identity, keys), lottery, strict=True):
+            said = [stems(words) for words in (known, branch.event) if stems(words) and sign(words) > 0]
+            if branch.chance == "rest" and len(said) == 2 and not said[0] & said[1]:
+                cases = f"{self.ledger.quote(known)} and {self.ledger.quote(branch.event)}"
+                self.ledger.doubts.append(f"Are {cases} the same case? If not, what is the chance of each?")
         return self.events[identity]
+
+    def _in_order(self, identity: frozenset[object], keys: Sequence[object]) -> list[Tokens]:
+        """The words that first named each of these branches."""
+        event = self.events[identity]
+        words = dict(zip(event.states, event.words, strict=True))
+        return [words[key] for key in keys]
 
     def _state_names(self, lottery: Lottery) -> list[str]:
         names = [self._event_name(branch.event) for branch in lottery]

@@ -20,6 +20,7 @@ from causal_advisor.reading.builtin.grammar.phrases import stems, trimmed
 from causal_advisor.reading.builtin.grammar.sentences import Sentence
 from causal_advisor.reading.builtin.grammar.tokens import Tokens, first_index, having
 
+_WAYS = ("by", "via", "in", "on", "to", "from", "into")  # "... in gold, or in shares".
 _TURNS = ("", ";", "while", "whereas", "versus", "vs")
 
 
@@ -89,7 +90,9 @@ class Speaker:
             is_action &= not having(parts.body[1:2], "number") or first.word.startswith(("invest", "spend"))
             is_first_gamble = bool(parts.chance) and not self._listed[-1].outcomes and opener == self._joiner
             return is_action or (is_first_gamble and first.is_a("share"))
-        return bool(first.stem or first.is_a("not", "helper", "person")) and not first.is_a("relative")
+        return bool(first.stem or first.is_a("not", "helper", "person") or first.word in _WAYS) and not first.is_a(
+            "relative"
+        )
 
     def _labelled(self, parts: Parts, following: Sequence[Parts]) -> Parts | None:
         """As in "Patch: ...", a heading over a list, and "With radiotherapy, ..."."""
@@ -138,13 +141,15 @@ class Speaker:
         is_person = len(words) > 2 and (
             words[1].is_a("person") or words[1].text.istitle() or bool(having(words[1:3], "actor"))
         )
+        acts = [i for i, token in enumerate(words[:5]) if i > 2 and token.word in ("its", "his", "her", "their")]
+        is_person |= bool(acts)  # "If the cafe extends its hours".
         is_first = self.option is None or self.option in self._by_condition or not self.option.amounts
         is_first |= not (self.option and self.option.outcomes) and any(p.chance for p in (parts, *following))
         has_chance = bool(following) and following[0].chance is not None and following[0].clause.opener == "("
         has_else = any(later.is_rest for later in following) and not any(p.chance for p in (parts, *following))
         if not known and (is_event or not is_person or not is_first or has_chance or has_else):
             return None
-        name = words[first_index(words, "person", "actor") + 1 :] or words[2:]
+        name = words[acts[0] - 1 :] if acts else words[first_index(words, "person", "actor") + 1 :] or words[2:]
         self._by_condition.append(self._open(name, is_named=True))
         self.ledger.place(words, "if")
         self._is_held = True
@@ -169,6 +174,7 @@ class Speaker:
         is_money = bool(having(verb[:1], *MONEY)) and [token.word for token in verb[1:2]] == [
             "of"
         ]  # "A rush price of".
+        is_money = is_money and not words[-1].is_a("article")
         is_stated = not parts.is_idle or (bool(having(verb, "verdict", "have", "be")) and is_turn)
         is_held = self._is_held and opener not in _TURNS[1:] and not (self.option and self.option.outcomes)
         if known and (is_turn or has_verb) and (known is self.option or not is_held):

@@ -145,6 +145,8 @@ def _role(token: Token, before: Tokens, after: Tokens, unit: str | None) -> Role
         return "charge"
     if verb and verb.is_a("take"):
         return "loss" if unit and not unit.isupper() else "charge" if verb.word == "takes" else "gain"
+    if before and before[-1].word == "between":
+        return "plain"
     is_obliged = verb is not None and any(word.word == "must" for word in before[: before.index(verb)][-1:])
     is_other = [word for word in gap if word.stem and not word.is_a(*_BETWEEN, "mean", "plain", "label", "instead")]
     if verb and (

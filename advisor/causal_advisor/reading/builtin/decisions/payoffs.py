@@ -11,6 +11,7 @@ from causal_advisor.text.numerals import CURRENCIES
 from causal_advisor.text.quantities import currency_in, scale_in
 from causal_tools.wording import listed
 
+_TIMES = ("min", "hour", "day", "week", "month", "year")
 _PERIODS = {"ann": "yea", "dai": "day", "nig": "day"}
 
 
@@ -76,6 +77,13 @@ def _is_cost(facts: Facts, goal: Goal, ledger: Ledger) -> bool:
     amounts = [amount for amount in facts.amounts if amount.token.value]
     roles = {amount.role for amount in amounts}
     is_value = any(token.word in ("value", "emv", "ev", "worth", "payoff", "wealth") for token in ledger.tokens)
+    is_time = any(amount.unit and amount.unit.lower().startswith(_TIMES) for amount in amounts)
+    if (
+        is_time
+        and roles != {"loss"}
+        and not any(token.word.startswith(("liv", "life", "surviv")) for token in ledger.tokens)
+    ):
+        raise Unclear("Is more time better here, or less?")
     if roles & {"gain", "pays"} or any(a.token.quantity and a.token.quantity.is_signed for a in amounts):
         return False
     if roles <= {"loss", "charge"} and "loss" in roles:

@@ -76,7 +76,8 @@ class _Reader:
                 self._close()
                 self.state.scope = None
             self._read(parts)
-        if following and following.depth > sentence.depth and (parent := self.state.open or self.state.scope):
+        is_above = following is not None and following.depth > sentence.depth and sentence.depth > 0
+        if is_above and (parent := self.state.open or self.state.scope):
             self._file(parent)
             self.parents.append((sentence.depth, parent))
             self.state.open = None
@@ -262,6 +263,7 @@ class _Reader:
             spread = self.facts.ordered[-1][0] if is_in_order else ()
         elif spread and not bare:
             self.facts.ordered.append((spread, self.sentence))
+            self._deal_backwards(spread)
         if spread and spread[0].is_a("equal") and bare:
             starts = [i for i, (_, parts) in enumerate(bare) if parts.clause.opener not in ("or", ",")]
             spread *= len(bare) - max(starts, default=0) if bare[-1][1].clause.opener == "or" else 0
@@ -275,20 +277,31 @@ class _Reader:
                 self._file(Outcome(parts.tokens, case.event, case.chance, case.is_rest, [amount]))
             bare = []
         for amount, parts in bare if option else ():
-            self._settle(amount, parts)
+            self._settle(amount, parts, [other.setting for _, other in bare if other.setting])
 
-    def _settle(self, amount: Amount, parts: Parts) -> None:
+    def _deal_backwards(self, chances: Tokens) -> None:
+        """As in "The chances of these are 0.3 and 0.7, respectively", where the sentence names no case itself."""
+        waiting = [option.outcomes for option in self.facts.options if option.outcomes]
+        if len(waiting) == 1 and len(waiting[0]) == len(chances) and having(self.sentence, "in_order"):
+            is_named = any(stems(outcome.event) & stems(self.sentence) for outcome in waiting[0])
+            if not is_named and not any(outcome.chance or outcome.is_rest for outcome in waiting[0]):
+                for outcome, chance in zip(waiting[0], chances, strict=True):
+                    outcome.chance = chance
+
+    def _settle(self, amount: Amount, parts: Parts, settings: Sequence[Tokens]) -> None:
         assert self.option is not None
         last, option = self.state.last, self.option
         is_later = last is not None and last.words[0].start < amount.token.start
-        if parts.setting and (self.speaker.cast.is_event(parts.setting) or (is_later and last and last.event)):
+        # Beside "in rough seas", whose chance is given, "in calm seas" is a case too.
+        alike = [words for words in settings if parts.setting and words[0].word == parts.setting[0].word]
+        if parts.setting and (any(map(self.speaker.cast.is_event, alike)) or (is_later and last and last.event)):
             self.ledger.place(parts.setting, "not")
             self._file(Outcome(parts.tokens, parts.setting, amounts=[amount]))
         elif amount.token.value and _is_hedged(parts, amount):
             raise Unclear(f"How likely is it that {self.ledger.quote(parts.tokens)}, and what happens otherwise?")
         elif having(parts.tokens, "always") or not (is_later or self.parents):
             option.sure.append(amount)
-        elif last and last.amounts and (parts.clause.opener == "plus" or not last.amounts[0].token.value):
+        elif last and last.amounts and _adds_to(last.amounts[-1], parts, self.ledger.text):
             last.amounts.append(amount)
         elif amount.token.value:
             raise Unclear(f"Does {self.ledger.quote(parts.tokens)} apply in every case, or only in one? In which?")
@@ -305,6 +318,13 @@ def _is_hedged(parts: Parts, amount: Amount) -> bool:
     is_case = bool(setting) and setting[0].word in ("in", "under", "during") and not having(setting, "always", "sure")
     is_case &= amount.role != "loss" and any(token.is_a("article") for token in setting)
     return is_possible or is_case or bool(having(parts.body, "chance"))
+
+
+def _adds_to(earlier: Amount, parts: Parts, text: str) -> bool:
+    """As in "$500 plus $90" and "no award, and a bill of $90". After a comma, "plus" may reach every case."""
+    if parts.clause.opener == "plus":
+        return "," not in text[earlier.token.end : parts.tokens[0].start]
+    return earlier.token.word == "no" and parts.clause.opener == "and"
 
 
 def _is_complete(outcomes: Sequence[Outcome]) -> bool:

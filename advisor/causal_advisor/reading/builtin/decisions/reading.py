@@ -63,9 +63,9 @@ def read_decision(message: Message, ledger: Ledger) -> Draft:
     plan = plan_of(
         {option: builder.cases(option, lottery) for option, lottery in lotteries.items()}, builder, study, wish, asks
     )
-    _check_other_words(
-        message, facts, study, wish, asks, [len(event.states) for event in builder.events.values()], ledger
-    )
+    with ledger.noting_doubts():
+        sizes = [len(event.states) for event in builder.events.values()]
+        _check_other_words(message, facts, study, wish, asks, sizes, ledger)
     objective = Objective(name=footing.noun, goal="minimise" if footing.is_cost else "maximise", unit=footing.unit)
     if risk and (
         footing.is_cost or any((a.role != "gain" and a.role != "plain") or a.token.value < 0 for a in facts.amounts)
@@ -161,7 +161,14 @@ def _check_other_words(
     check_idle(facts, known, events, bool(message.grids), ledger)
     is_information = study is not None or wish == "perfect"
     allowed = ("study", "perfect", "worth", "detect", "test", "hold", "after", "learn") if is_information else ()
-    check_asks(asks, known, frozenset() if is_information else events, ledger, *allowed)
+    check_asks(
+        asks,
+        known,
+        frozenset() if is_information else events,
+        names if len(facts.options) == 1 else frozenset(),
+        ledger,
+        *allowed,
+    )
     if not is_information:
         check_criterion(asks, facts.options, ledger)
     counted = names | events | stems(token for token in message.asked if not token.is_a("mean", "total"))

@@ -171,6 +171,8 @@ def _table(grid: Grid, event: Event, name: str, ledger: Ledger) -> dict[str, dic
     table, cases = fitting[0]
     ledger.place(token for token in grid.tokens if not token.quantity)
     readings = [ledger.words(heading) for heading in table.headings]
+    if not all(readings):
+        raise Unclear(f"What is each result of the {name} called?")
     return {
         states[case]: {
             reading: ledger.cite(cell[0], f"chance of “{reading}” if {states[case]}", PROBABILITY)

@@ -59,6 +59,12 @@ def subject_of(body: Tokens) -> Tokens:
         is_noun &= bool(stems(words[index + 1 : figure])) or not token.is_a(*MONEY) or figure == len(words)
         following = words[index + 1] if index + 1 < figure else None
         is_noun |= not _is_finite(token) and any(_is_verb(later) for later in words[index + 1 : min(figure, index + 3)])
+        if (
+            index
+            and following
+            and f"{token.word} {following.word}" in ("results in", "leads to", "result in", "lead to")
+        ):
+            return words[:index]
         if index and words[index - 1].is_a("name") and token.word.endswith("s") and token.stem:
             return words[:index]
         if token.is_a("person", "have", "be", "helper", "relative") or token.word == "there":

@@ -15,7 +15,7 @@ from causal_tools.wording import listed
 
 _NOUNS = (
     "profit", "payoff", "pay-off", "return", "revenue", "npv", "gain", "income", "earning", "margin", "qaly", "saving",
-    "yield", "net",
+    "yield", "net", "takings", "sales", "proceeds", "winnings",
 )  # fmt: skip
 _SCALE = ("k", "m", "bn", "thousand", "thousands", "million", "millions", "billion", "billions", "000", "000s", "s")
 
@@ -154,8 +154,8 @@ def _option(name: Tokens, facts: Facts, ledger: Ledger) -> Option:
             ledger.set_aside(token, "It is part of an option's name.")
     ledger.place(token for token in words if not token.quantity)
     text = ledger.words(words).replace('"', "")
-    is_line_item = bool(words) and words[-1].word in ("cost", "costs", "fee", "fees", "revenue", "tax")
-    is_line_item &= all(token.is_a(*MONEY, "always", "total", "adjust") for token in words) and words[-1].word != "fee"
+    is_line_item = bool(words) and words[-1].word in ("cost", "costs", "fees", "revenue", "tax")
+    is_line_item &= all(token.is_a(*MONEY, "always", "total", "adjust") for token in words)
     if not text or is_line_item or any(token.word in ("total", "average", "expected", "emv") for token in words[:1]):
         raise Unclear(f"Is {ledger.quote(name)} in the table an option? Please give only options, chances and payoffs.")
     if found := [option for option in facts.options if option.name == text]:
@@ -243,7 +243,6 @@ def _caption(pieces: Sequence[Tokens], ledger: Ledger) -> _Caption:
             words = ledger.text[piece[max(0, marks[0] - 2)].start : piece[min(marks[-1] + 1, len(piece) - 1)].end]
             if (factor := scale_in(words)) and factor > 1:
                 scales[factor] = words
-                ledger.place(token for token in piece if token.quantity and not token.value)
     if len(scales) > 1:
         raise Unclear("Are the table's figures in thousands or in millions?")
     everything = " ".join(ledger.words(piece) for piece in pieces)

@@ -8,7 +8,7 @@ from causal_advisor.reading.builtin.grammar.phrases import Stems, sign, stems
 from causal_advisor.reading.builtin.grammar.tokens import Tokens, first_index, having
 
 _EMPTY = ("people", "test", "hold", "estimate", "posterior", "period", "ask", *NAMED)
-_WEAK = ("cases", "users", "condition", "good", "fine")
+_WEAK = ("cases", "users", "condition", "good", "bad", "fine")
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,12 @@ class Cause:
         if stems(words) & self.opposite and not having(words, "ill"):
             return -sign(words) * (_health(self.topic) or 1)
         if _health(words):
-            is_vague = _only_weak(words) and having(words, "well") and self.topic and not _health(self.topic)
+            is_vague = (
+                _only_weak(words)
+                and any(t.word in _WEAK[-3:] for t in words)
+                and self.topic
+                and not _health(self.topic)
+            )
             return 0 if is_vague else sign(words) * _health(words)
         if not self.topic and any(token.word in ("real", "true", "actual") for token in words):
             return sign(words)

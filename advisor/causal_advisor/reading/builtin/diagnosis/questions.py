@@ -71,7 +71,9 @@ def _parted(tokens: Tokens, is_sign: Callable[[Token], bool]) -> tuple[Tokens, T
     start += bool(tokens[start : start + 1]) and tokens[start].word == "that"
     lead = tokens[start : signs[0]]
     is_relative = any(token.is_a("relative") or token.word in ("with", "testing") for token in lead)
-    is_attribute = bool(lead) and all(token.is_a("article", "filler") or token.is_negative for token in lead)
+    is_attribute = bool(lead) and all(
+        token.is_a("article", "filler") or token.is_negative or token.word == "of" for token in lead
+    )
     if (is_relative or is_attribute) and any(token.stem or token.is_a("have") for token in tokens[end:]):
         return tokens[:start] + tokens[end:], tokens[start:end]
     return tokens, ()

@@ -65,6 +65,8 @@ def result_of(words: Tokens, side: Side) -> int:
     called = side(tuple(token for token in verdict if not token.is_a("not"))) if stems(verdict) else 0
     if called and not literal and (not results or _index_of("as", words) < len(words)):
         return called * negation
+    if not results and not stems(verdict) and any(token.word.startswith("detect") for token in words):
+        return negation
     if not results or len({_own_sign(token) for token in literal}) > 1:
         return 0
     return _own_sign((literal or results)[-1]) * negation
@@ -73,7 +75,7 @@ def result_of(words: Tokens, side: Side) -> int:
 def agrees_with(words: Tokens, claim: Tokens, neutral: Stems) -> int:
     """For a sign that no word class knows, such as "goes red": 1 if the words repeat it, -1 if they deny it."""
     said, claimed = (
-        stems(t for t in part if not t.is_a("hold", "test", "period")) - neutral for part in (words, claim)
+        stems(t for t in part if not t.is_a("hold", "test", "period", "first")) - neutral for part in (words, claim)
     )
     return sign(words) * sign(claim) if said and said <= claimed else 0
 
@@ -134,6 +136,8 @@ def _sides(statements: Sequence[Statement], side: Side, population: Stems, ledge
 
 def _side(statement: Statement, side: Side, ledger: Ledger) -> int:
     group = statement.group
+    if statement.name and statement.name.is_a("prior"):
+        raise Unclear(f"Among which cases is {statement.chance.text} the base rate?")
     if having(group, *RESULT) or (group and group[-1].is_a("relative")):
         raise Unclear(
             f"{statement.chance.text} is given for {ledger.quote(group)}. I need it the other way round: how often is "
@@ -153,6 +157,11 @@ def _side(statement: Statement, side: Side, ledger: Ledger) -> int:
     is_share = bool(group) and not found and group[0].word == "of" and not is_rate
     is_of_all = statement.name.start > statement.chance.start and bool(group or having(statement.claim, "be"))
     is_share |= bool(having(statement.claim, *RESULT)) and not found and not statement.name.word.endswith(("y", "rate"))
+    is_given_for = (
+        bool(statement.claim) and statement.claim[-1].word in ("for", "on", "in") and not having(group, "test")
+    )
+    if not found and not is_rate and is_given_for:
+        return 0  # "A false positive for 5% of ...": the other rate shows whether this is the other group.
     if found == -meant or is_share or (is_of_all and not is_rate and not found):
         raise Unclear(f"Among which cases is {statement.chance.text} the share of {ledger.quote([statement.name])}?")
     return meant
@@ -163,15 +172,18 @@ def _result(statement: Statement, cause: int, group: Sequence[Statement], side: 
     is_uniform = len(group) > 1 and all(stems(other.claim) == stems(claim) for other in group)
     unclear = Unclear(f"Is {statement.chance.text} the chance of a positive result, or of a negative one?")
     if statement.name:
-        if having(claim, "not"):
+        if having(claim, "not") or not any(statement.name.is_a(n) and s == cause for n, (s, _) in _MEANINGS.items()):
             raise unclear
         return next(result for name, (_, result) in _MEANINGS.items() if statement.name.is_a(name))
     negation = -1 if len(having(claim, "not")) % 2 else 1
     judged = cause * negation * (bool(having(claim, "right")) - bool(having(claim, "wrong")))
     stated = result_of(claim, side)
     # "The test fails" may be a miss, and "the part fails" a catch.
-    test_fails = any(token.word.startswith("fail") and token.start < statement.chance.start for token in claim)
-    test_fails &= not is_uniform
+    fails = [token for token in claim if token.word.startswith("fail") and token.start < statement.chance.start]
+    has_object = (
+        any(token.end + 1 == statement.chance.start for token in fails) and _index_of("of", statement.group) == 0
+    )
+    test_fails = bool(fails) and not is_uniform and not (has_object and statement.group)
     if (stated and judged and stated != judged and not statement.is_continued) or (test_fails and not judged):
         raise unclear
     if stated or judged:

@@ -40,7 +40,8 @@ def results_of(
         elif having(words, "independent") and not having(words, "not"):
             ledger.place(words, "if", "again", "dependence")
         elif not is_scene and not (words[0].word == "under" and len(words) < 5):  # "Under these conditions".
-            _check_idle(words, cause, known, ledger)
+            with ledger.noting_doubts():
+                _check_idle(words, cause, known, ledger)
     if sum(map(len, results)) > 1 and not having(ledger.tokens, "independent"):
         ledger.doubts.append(
             "Are the results independent of each other, once it is known whether the condition is there?"
@@ -59,6 +60,7 @@ def _is_report(words: Tokens) -> bool:
 def _check_report(words: Tokens, is_sign: Callable[[Token], bool], known: Stems, ledger: Ledger) -> None:
     """A report may name anyone as its subject, but may add nothing else that is new."""
     verbs = [i for i, t in enumerate(words) if is_sign(t) or t.is_a("be", "have", "hold", "test", "person", "take")]
+    verbs = [index for index in verbs if words[index].word != "'s"]
     rest = words[verbs[0] :] if verbs else ()
     rest = rest[:-1] if len(rest) > 2 and rest[-3].word in ("on", "for", "at") else rest  # "On this purchase".
     new = unknown_words(rest, known, *HARMLESS, *SIGNAL, "again", "both", "ill", "take", "study", "receive", "period")

@@ -35,6 +35,9 @@ def statements_in(sentence: Sentence, ledger: Ledger) -> tuple[list[Statement], 
     clauses = [piece for clause in joined_clauses(sentence.tokens) for piece in _pieces(clause)]
     for index, clause in enumerate(clauses):
         tokens, chances = clause.tokens, having(clause.tokens, "share")
+        if chances and tokens[0].word in ("if", "assuming") and not stems(tokens[: tokens.index(chances[0])]):
+            ledger.place(tokens[:1])  # "If 2% of returns are fraudulent" supposes a figure, and singles out no group.
+            tokens = tokens[1:]
         is_last = not any(having(later.tokens, "share") for later in clauses[index + 1 :])
         if statements and not chances and _is_gloss(clause, statements[-1]):
             ledger.place(tokens, "not", "if")
@@ -55,6 +58,10 @@ def statements_in(sentence: Sentence, ledger: Ledger) -> tuple[list[Statement], 
             lead = tokens
         elif is_last or not having(tokens, *NAMED):
             loose.append(tokens)
+    for index in reversed(range(len(statements) - 1)):  # "15% of men and 45% of women own a car".
+        this, following = statements[index : index + 2]
+        if this.group and not this.claim and not this.name and following.group and not following.is_continued:
+            statements[index] = replace(this, claim=following.claim)
     return statements, loose
 
 
@@ -114,7 +121,7 @@ def _statement(tokens: Tokens, chance: Token, lead: Tokens, previous: Statement 
     elif lead and not _opens_group(after, chance):
         group, claim = lead, before + after
     else:
-        group, claim = _unconditional(before, after, chance)
+        group, claim = _unconditional(before, after, chance, bool(previous and previous.claim) and not before)
     if previous and group and not _says_something(claim) and not having(tokens, *NAMED):
         return Statement(chance, group, previous.claim + having(claim, "not"), is_continued=True)
     return Statement(chance, group, claim)
@@ -142,7 +149,7 @@ def _opens_group(after: Tokens, chance: Token) -> bool:
     return bool(after) and (after[0].word in _GROUP_OPENERS or (is_ratio and bool(after[0].stem)))
 
 
-def _unconditional(before: Tokens, after: Tokens, chance: Token) -> tuple[Tokens, Tokens]:
+def _unconditional(before: Tokens, after: Tokens, chance: Token, goes_on: bool) -> tuple[Tokens, Tokens]:
     if after[:1] and after[0].word == "of the time" and _opens_group(after[1:], chance):
         after = after[1:]
     if having(before + after, *NAMED):
@@ -159,9 +166,17 @@ def _unconditional(before: Tokens, after: Tokens, chance: Token) -> tuple[Tokens
         return _subject_as_group(before, after)
     is_framed = not before or before[-1].is_a("relative", "estimate") or not _says_something(before)
     is_framed |= len(before) > 1 and before[-1].is_a("filler") and before[-2].is_a("relative", "estimate")
+    is_framed |= (
+        bool(before)
+        and before[0].word in ("in", "at")
+        and not before[-1].is_a("preposition")
+        and not having(before, *SIGNAL, "be", "have", "afflict")
+    )
     cut = _claim_start(after)
     if cut == len(after) and is_framed and not having(before, *RESULT):
-        cut = _verb_start(after, may_be_last=not having(before, "preposition") and after[0].word != "for")
+        cut = _verb_start(
+            after, may_be_last=not goes_on and not having(before, "preposition") and after[0].word != "for"
+        )
     if cut < len(after) and is_framed and not having(after[cut : cut + 1], "preposition"):
         return after[:cut], after[cut:]
     return after[:cut], before + after[cut:]

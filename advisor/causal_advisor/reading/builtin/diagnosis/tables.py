@@ -44,6 +44,7 @@ def sources_in_table(grid: Grid, message: Message, ledger: Ledger) -> tuple[Sour
     for table in (grid, grid.flipped):
         columns = [tuple(_only_chance(cell, ledger) for cell in column) for column in table.columns]
         named = [i for i, heading in enumerate(table.headings) if _names_shares(heading) and add_up(columns[i])]
+        named = named if sum(map(add_up, columns)) == 1 else []  # Or else each line is one case's results.
         shares = named or [i for i, heading in enumerate(table.headings) if having(heading, "prior", "posterior")]
         if len(shares) == 1 and len(columns) > 1:
             rates = [Rates(_claim(heading), column) for heading, column in zip(table.headings, columns, strict=True)]

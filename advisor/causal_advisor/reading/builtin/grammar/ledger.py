@@ -1,7 +1,8 @@
 """The account of a message: each number, negation, condition and warning word is placed by a rule or asked about."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import count
 
 from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, tokenise
@@ -102,6 +103,14 @@ class Ledger:
             self._unused.append(Unused(quote=self._surroundings(token), reason=reason))
             self.place([token])
 
+    @contextmanager
+    def noting_doubts(self) -> Iterator[None]:
+        """For checks that leave the model whole: what is unclear is asked about, and the reading goes on."""
+        try:
+            yield
+        except Unclear as unclear:
+            self.doubts.append(str(unclear))
+
     def draft(self, problem: Problem, watched: Sequence[str]) -> Draft:
         """Close the account. `watched` names the further classes that matter in this kind of problem."""
         self._set_aside_names_and_ages()
@@ -113,6 +122,8 @@ class Ledger:
                     words = quoted(self._surroundings(token, reach=4))
                     asked.setdefault(words, question.format(words))
         doubts = tuple(dict.fromkeys([*asked.values(), *self.doubts]))
+        if doubts and problem.missing:  # No sweep runs while there are doubts, so ask for the number now.
+            doubts = (f"What is the {problem.missing[0].words}?", *doubts)
         return Draft(problem=problem, unused=tuple(self._unused), doubts=doubts[:3])
 
     def _set_aside_names_and_ages(self) -> None:

@@ -10,17 +10,18 @@ STRUCTURE = {
     "article": "a_given any_given a an the this that these those its his her their our my your any some such",
     "person": "i we you he she they me us him them someone somebody anyone",
     "be": "is are was were be been being am 's 're 'm",
-    "have": "has have had having 've carry carries carried faces",
+    "have": "exists exist has have had having 've carry carries carried faces",
     "helper": "will would shall do does did 'll 'd going_to can could may might must should",
     "preposition": "of to in on at by for from with as into under among during across out up about than via",
     "relative": "that which who whose where",
     "joiner": "and or but while whereas versus vs plus though although yet so compared_with compared_to",
-    "filler": """it there here then just only also still now today really actually truly indeed in_fact about around
-        roughly approximately maybe perhaps like say very quite simply please ok okay well exactly suppose assume known
-        however itself ones one's anyway nonetheless nevertheless eventual eventually overall all typically usually
-        generally currently immediately next apparently turn~_out end~_up stay stays stayed remain remains happen~
-        occur~ prove~ randomly at_random random chosen selected particular let's consider hi thanks""",
-    "not": "not no never neither nor without cannot fail~_to unable_to hold~_off lack~ absent absence free_of",
+    "filler": """tomorrow tonight yesterday it there here then just only also still now today really actually truly
+        indeed in_fact about around roughly approximately maybe perhaps like say very quite simply please ok okay well
+        exactly suppose assume known however itself ones one's anyway nonetheless nevertheless eventual eventually
+        overall all typically usually generally currently immediately next apparently turn~_out end~_up stay stays
+        stayed remain remains happen~ occur~ prove~ randomly at_random random chosen selected particular let's consider
+        hi thanks""",
+    "not": "none not no never neither nor without cannot fail~_to unable_to hold~_off lack~ absent absence free_of",
     "if": """if when whenever given provided assuming supposing as_long_as in_case in_the_event in_the_case
         conditional_on |""",
     "then": "in_which_case in_that_case in_this_case if_so",
@@ -29,29 +30,30 @@ STRUCTURE = {
     "chance": """chance~ probability probabilities prob likely likeliest likelihood probable probably p pr risk odds
         of_the_time""",
     "equal": "equally_likely equal_probability equal_probabilities equal_chance~ equally_probable equal_likelihood",
-    "in_order": "respectively left_to_right in_that_order in_order in_the_same_order",
+    "in_order": "same_probabilities same_chances respectively left_to_right in_that_order in_order in_the_same_order",
     "estimate": """estimate~ believe~ think~ reckon~ put~ assign~ judge~ assess~ predict~ guess~ say~ said suggest~
         figure~ indicate~ show~ know~ rate~ forecast~""",
-    "label": """option plan project machine line urn box bag factory plant supplier test choice alternative strategy
-        design route site investment gamble lottery game bet contract offer policy scenario state shift product""",
-    "period": """season~ decade~
-        hour~ hourly day days daily night~ nightly week~ weekly month~ monthly quarterly year~ yearly annual
-        annually annum""",
+    "label": """vendor venture program programme method treatment drug wager stock fund option plan project machine line
+        urn box bag factory plant supplier test choice alternative strategy design route site investment gamble lottery
+        game bet contract offer policy scenario state shift product""",
+    "period": """season~ decade~ hour~ hourly day days daily night~ nightly week~ weekly month~ monthly quarterly year~
+        yearly annual annually annum""",
     "single": "exactly_one only_one at_most_one just_one mutually_exclusive not_both one_of only_choose_one",
     "aside": """no_discounting ignore_discounting ignoring_discounting undiscounted ignore_tax~ ignoring_tax~ or_not
         roll_back and_risk_aversion ignore_risk_aversion""",
 }
 
 PAYOFFS = {
-    "gain": """net_present_value
-        earn~ gain~ profit~ make~ made yield~ return~ bring~ net~ netting netted win~ winning receive~ get~
-        getting collect~ worth revenue~ income payoff~ pay-off~ payout~ pay~_out pay~_back pay~_off generate~ produce~
-        fetch~ clear~ margin~ prize~ reward~ bonus salary award~ recover~ recovery proceeds sales npv wealth offer~
-        sell~ sold benefit~ save~ saving~ live~ life qaly~ upside value~ valued gross~ deliver~""",
+    "gain": """score~ raise~ lock~_in secure~ takings turnover realise~ realize~ obtain~ pocket~ keeps provide~
+        royalties dividend~ surplus net_present_value earn~ gain~ profit~ make~ made yield~ return~ bring~ net~ netting
+        netted win~ winning receive~ get~ getting collect~ worth revenue~ income payoff~ pay-off~ payout~ pay~_out
+        pay~_back pay~_off generate~ produce~ fetch~ clear~ margin~ prize~ reward~ bonus salary award~ recover~ recovery
+        proceeds sales npv wealth offer~ sell~ sold benefit~ save~ saving~ live~ life qaly~ upside value~ valued gross~
+        deliver~""",
     "receive": "earn~ receive~ get~ collect~ win~ winning award~ recover~ offer~ bring~ save~",
-    "loss": """lose~ lost loss losses cost~ spend~ spent outlay expense~ expenditure penalty penalties fine fined owe~
-        destroy~ damage forfeit~ down bill repair~ fix invest~ investment stake downside require~ incur~ delay~ eat~
-        in_the_red deficit debt shortfall liability set~_us_back set~_me_back out_of_pocket write-off""",
+    "loss": """replacement lose~ lost loss losses cost~ spend~ spent outlay expense~ expenditure penalty penalties fine
+        fined owe~ destroy~ damage forfeit~ down bill repair~ fix invest~ investment stake downside require~ incur~
+        delay~ eat~ in_the_red deficit debt shortfall liability set~_us_back set~_me_back out_of_pocket write-off""",
     "charge": "fee~ price~ premium~ charge~ damages fare rent settlement payment~ ticket entry",
     "harm": """accident replace~ replacement rework penalty penalties fine fined damage damages repair~ fix lose~ loss
         losses destroy~ delay~ claim""",
@@ -119,18 +121,21 @@ EVIDENCE = {
         go~_off goes_off went_off gone_off set~_off reject~ warn~ abnormal reactive trip~ tripped bark~ fail~ block~
         favourable favorable encouraging promising""",
     "negative": "negative~ miss~ clear~ pass~ slip~_through silent quiet accept~ discouraging",
-    "detect": """detect~ identify identifies identified catch~ caught find~ found pick~_up spot~ recognise~ recognize~
-        diagnose~ classify classifies classified label~ labelled mark~ report~ indicate~ say~ said predict~ call~""",
+    "detect": """reveal~ detection detect~ identify identifies identified catch~ caught find~ found pick~_up spot~
+        recognise~ recognize~ diagnose~ classify classifies classified label~ labelled mark~ report~ indicate~ say~ said
+        predict~ call~""",
     "right": "correct correctly right rightly accurate accurately accuracy reliable",
     "wrong": "wrong wrongly incorrect incorrectly falsely mistakenly erroneously by_mistake in_error",
-    "ill": """disease~ condition illness ill sick infect~ infection affected disorder cancer tumour~ tumor~ virus cases
-        carrier~ sufferer~ defect~ defective faulty fault flaw~ fraud fraudulent spam fake~ counterfeit forgery
-        forgeries guilty contaminated malicious users liar~ lying lie lies""",
-    "well": """healthy clean genuine legitimate legit innocent authentic normal benign honest intact sound harmless ham
-        truthful good fine""",
+    "ill": """bad broken damaged worn abnormality doper~ intruder~ disease~ condition illness ill sick infect~ infection
+        affected disorder cancer tumour~ tumor~ virus cases carrier~ sufferer~ defect~ defective faulty fault flaw~
+        fraud fraudulent spam fake~ counterfeit forgery forgeries guilty contaminated malicious users liar~ lying lie
+        lies""",
+    "well": """sober healthy clean genuine legitimate legit innocent authentic normal benign honest intact sound
+        harmless ham truthful good fine""",
     "afflict": "affect~ infect~ afflict~ occur~ present strike~ found",
-    "hold": "contain~ hold~ suffer~ use~ get~ got come~ came show~ give~ gave return~ read~ appear~ include~ raise~",
-    "test": "test~ result~ screen~ reading back",
+    "hold": """register~ produce~ yield~ receive~ display~ obtain~ contain~ hold~ suffer~ use~ get~ got come~ came show~
+        give~ gave return~ read~ appear~ include~ raise~""",
+    "test": "sample~ specimen~ swab~ kit finding~ outcome test~ result~ screen~ reading back",
     "people": """people person persons individual~ patient~ population men women man woman adult~ subject~ everyone true
         real actual present status time""",
     "male": "man men male males boy boys",
@@ -146,19 +151,18 @@ EVIDENCE = {
 # Words that change a problem's meaning. One that no rule has placed becomes a question.
 WARNINGS = {
     "limit": """at_least at_most more_than less_than fewer_than greater_than up_to exceed~ unless except only_if
-        only_when forbid~ forbidden prohibits banned illegal allowed budget afford limit~ cap capped deadline
-        constraint~ unavailable off_the_table rule~_out no_longer exclude excluded excludes threshold target insist~
-        until impossible apart_from other_than besides aside_from leaving_out infeasible withdrawn""",
-    "attitude": """dependable stability
-        averse aversion risk-averse risk-seeking risk-loving utility utilities logarithm logarithmic
-        square_root sqrt ln concave maximin maximax minimax regret hurwicz laplace worst worst-case best-case safest
-        safer riskier riskiest cautious conservative pessimist~ pessimistic optimist~ optimistic hate~ nervous tolerance
-        certainty_equivalent ruin bankrupt opportunity_loss dislike~ downside_risk afraid scared terrified fear~ worry
-        worries worried security safety peace_of_mind risky gambling thrill""",
-    "measure": """advantage give~_up forgo~ gap the_other_one present_value
-        variance deviation median geometric kelly risk-adjusted worse spread difference differ by_how_much
-        by_how_many indifferent indifference break-even breakeven second-best second_best second_highest runner-up
-        percentile ratio roi range margin_of_error rank~ dominate~ dominant equilibrium nash""",
+        only_when forbid~ forbidden prohibits banned illegal allowed budget afford limit limits limited_to cap capped
+        deadline constraint~ unavailable off_the_table rule~_out no_longer exclude excluded excludes threshold target
+        insist~ until impossible apart_from other_than besides aside_from leaving_out infeasible withdrawn""",
+    "attitude": """dependable stability averse aversion risk-averse risk-seeking risk-loving utility utilities logarithm
+        logarithmic square_root sqrt ln concave maximin maximax minimax regret hurwicz laplace worst worst-case
+        best-case safest safer riskier riskiest cautious conservative pessimist~ pessimistic optimist~ optimistic hate~
+        nervous tolerance certainty_equivalent ruin bankrupt opportunity_loss dislike~ downside_risk afraid scared
+        terrified fear~ worry worries worried security safety peace_of_mind risky gambling thrill""",
+    "measure": """advantage give~_up forgo~ gap the_other_one present_value variance deviation median geometric kelly
+        risk-adjusted worse spread difference differ by_how_much by_how_many indifferent indifference break-even
+        breakeven second-best second_best second_highest runner-up percentile ratio roi range margin_of_error rank~
+        dominate~ dominant equilibrium nash""",
     "repeat": "each per apiece every times twice double~ triple~ half halve~ both split~ shared combine~ combination",
     "past": "sunk already spent paid ago previously last_year last_month last_week so_far non-refundable",
     "adjust": """tax~ interest inflation discount~ commission refund~ reimburse~ deductible excess cover~ include~
@@ -180,7 +184,7 @@ KINDS = {
     "causal": "effect effects causal identifiable identified confounder~ adjustment control_for because would_have",
     "process": "discount_factor gamma indefinitely forever markov transition~ steady_state carry_over",
     "game": "equilibrium nash zero-sum simultaneously",
-    "inference": "priors_on uniform_prior~ beta thompson randomised randomized placebo p-value confidence_interval",
+    "inference": "priors_on uniform_prior~ thompson randomised randomized placebo p-value confidence_interval",
     "order": "state say tell confirm declare write conclude",
     "work": "model calculation~ calculate analysis analyse analyze numbers maths math evidence data",
     "chore": "write translate summarise summarize proofread rewrite compose draft spell rephrase",

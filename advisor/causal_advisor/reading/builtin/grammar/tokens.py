@@ -9,7 +9,9 @@ from causal_advisor.text.quantities import Quantity, find_quantities
 
 _PIECE = re.compile(r"[^\W_]+?(?=n't\b)|n't\b|(?<=\w)'(?:s|re|m|ve|ll|d)\b|[^\W_]+(?:-[^\W_]+)*|->|=>|[^\s*_`#\"“”']")
 _CLIPPED = {"n't": "not", "ca": "can", "wo": "will", "¬": "not", "~": "about"}
-_SUFFIX = re.compile(r"(?<=\w{3})(?:ulent|ations?|ions?|ives?|ful|ings?|ancy|ant|ies|ied|ed|ic|es|(?<!s)s|ly|y|e)$")
+_SUFFIX = re.compile(
+    r"(?<=\w{3})(?:ulent|ations?|ions?|ives?|ful|ings?|ancy|ant|ies|ied|ed|er|ic|ia|es|(?<!s)s|ly|y|e)$"
+)
 _NEGATIVE = re.compile(r"(?:non-?|un(?!der|i[^nm]|til|less))(\w{4,})|(\w+)-free")
 _PAST = {
     "took": "take",
@@ -82,6 +84,8 @@ def within(tokens: Tokens, start: int, end: int) -> Tokens:
 def _is_number(quantity: Quantity, text: str) -> bool:
     """Words such as "one" and "twice" are left to the lexicon, unless they are plainly a chance."""
     following = text[quantity.end : quantity.end + 8].lower()
+    if re.fullmatch(r"\W?000", quantity.text):  # The "$000s" of a heading.
+        return False
     if quantity.is_incidental:
         is_share = quantity.form == "ratio" and following.startswith((" of ", " the ", " chance"))
         return is_share or bool(re.match("coin|toss", quantity.text, re.IGNORECASE))
@@ -91,8 +95,8 @@ def _is_number(quantity: Quantity, text: str) -> bool:
 def _number(quantity: Quantity, previous: Token | None) -> Token:
     token = Token(quantity.text, quantity.start, quantity.end, quantity.text.lower(), quantity=quantity)
     is_adjacent = previous is not None and previous.end + 1 == quantity.start
-    if previous and is_adjacent and previous.is_a("label") and re.fullmatch("[1-9]", quantity.text):
-        return replace(token, classes=frozenset({"name"}), stem=quantity.text)
+    if previous and is_adjacent and previous.is_a("label") and re.fullmatch("[1-9]|[A-Z][a-z]+", quantity.text):
+        return replace(token, classes=frozenset({"name"}), stem=token.word)
     is_share = quantity.form in ("percent", "ratio")
     is_decimal = quantity.form == "plain" and 0 < quantity.value < 1 and not quantity.is_signed
     return replace(token, classes=frozenset({"number", "share" if is_share or is_decimal else "amount"}))
@@ -129,6 +133,7 @@ def _word(text: str, start: int, word: str) -> Token:
         " ".join(_stem(_PAST.get(part, part)) for part in root.split()),
         False,
     )
+    stem = word if token.is_a("most", "least") else stem  # "Higher" is not "high".
     return replace(token, classes=known, stem=stem, is_negative=is_negative != is_opposite)
 
 
