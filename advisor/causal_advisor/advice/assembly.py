@@ -149,7 +149,7 @@ def _would_change(main: Finding, stress: Stress | None) -> tuple[str, ...]:
 def _worth_learning(stress: Stress | None) -> tuple[str, ...]:
     figures = stress.learning.figures if stress and stress.learning else ()
     return tuple(
-        f"{capitalised(figure.label).rstrip('?')}: knowing it for sure would add up to {amount(figure.value, figure.unit)}."
+        f"{capitalised(figure.label).rstrip('?')}: knowing it first would add up to {amount(figure.value, figure.unit)}."
         for figure in figures
         if figure.value > 0
     )

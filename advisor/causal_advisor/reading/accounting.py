@@ -15,6 +15,9 @@ from causal_tools.wording import listed, quoted
 _OF_CHANCE = re.compile(
     r"chance|probab|likel|odds|of the time|\brisk of|sensitiv|specific|prevalen|\btimes? (?:in|out of)", re.I
 )
+_CORRECTION = re.compile(
+    r"\b(?:I meant|I mean|correction|(?:make|scratch) that|typo|should (?:be|read|have been))\b", re.I
+)
 _TOO_COMMON = stems("yes no not true false other none")
 
 
@@ -43,10 +46,12 @@ def account_for(
             account.doubts.append(
                 f"I could not place the {quantity.text} in {unexplained[-1]}. How does it bear on the question?"
             )
+        elif _is_a_chance(quantity) and _is_corrected(text, quantity, used):
+            account.left_out.append(f"{quantity.text}: you corrected it")
         elif _is_a_chance(quantity) and (excuse.about or _is_of_an_event(text, quantity, event_stems)):
             account.doubts.append(
                 f"The {quantity.text} in {_in_context(text, quantity)} seems to be a chance that matters, "
-                "but it does not fit with the others. Which is right?"
+                "but I found no place for it. How does it fit with the others?"
             )
         else:
             reason = excuse.reason if is_innocent(excuse.reason, text) else "judged not to bear on the answer"
@@ -66,6 +71,12 @@ def _is_of_an_event(text: UserText, quantity: Quantity, event_stems: frozenset[s
     sentence = text.text[slice(*text.sentence_of(quantity))]
     is_in_a_table = any(table.start <= quantity.start < table.end for table in text.tables)
     return is_in_a_table or bool(_OF_CHANCE.search(sentence) or stems(sentence) & event_stems)
+
+
+def _is_corrected(text: UserText, quantity: Quantity, used: Collection[Quantity]) -> bool:
+    """Its own sentence, or a later one, says that it corrects something, and gives a chance that is in use."""
+    sentences = [text.sentence_of(other) for other in used if _is_a_chance(other)]
+    return any(end > quantity.start and _CORRECTION.search(text.text, start, end) for start, end in sentences)
 
 
 def _is_the_rest(text: UserText, quantity: Quantity, used: Collection[Quantity]) -> bool:

@@ -16,7 +16,8 @@ _LOSS = re.compile(
     r"\b(?:los[est]\w*|down|costs?|pa(?:y|ys|id)|minus|negative|deficit|out|owe\w*|fees?|drop\w*|f[ae]ll\w*)\b", re.I
 )
 # Words that stand for a number without spelling it.
-_CONVENTIONS = {
+_CONVENTIONS: dict[str, tuple[float, ...]] = {
+    r"equal\w*|even(?:ly)?|as likely|at random|fair": tuple(1 / count for count in range(2, 11)),
     r"nothing|zero|free|none|no|never|nil|even|worthless": (0,),
     r"certain\w*|always|all|every|sure|guaranteed|perfect\w*": (1,),
     r"years?|yearly|annual\w*|annum": (4, 12, 52, 365),
@@ -77,10 +78,10 @@ def confirm(text: UserText, source: Stated, value: float) -> tuple[float, list[Q
     matches = [(read, q) for q in candidates for read in _readings(q, scale, may_be_a_loss) if _agrees(read, value, q)]
     if matches:
         return matches[0][0], [quantity for _, quantity in matches]
-    if not source.cell and any(
-        value in values and re.search(rf"\b(?:{words})\b", source.quote, re.I) for words, values in _CONVENTIONS.items()
-    ):
-        return value, []
+    for words, values in _CONVENTIONS.items() if source.cell is None else ():
+        meant = [known for known in values if isclose(known, value, rel_tol=0 if known % 1 == 0 else 1e-3)]
+        if meant and re.search(rf"\b(?:{words})\b", source.quote, re.I):
+            return float(meant[0]), []
     read = listed(number(_readings(quantity, scale, False)[0], 10) for quantity in candidates) or "no number"
     raise Unsupported(
         f"those words give {read}, not {number(value, 10)}. Give the value as written, in base units, "

@@ -9,7 +9,7 @@ from causal_advisor.reading.replies import Unused
 from causal_tools.spec.inputs import Input
 
 TEXT = user_text(
-    """We'd lose $1,400 on it, or make -$18k. It fails one time in three.  Rent is due all year.
+    """We'd lose $1,400 on it, or make -$18k. It fails one time in three.  Rent is due all year. Each is equally likely.
 Demand is between 40 and 90 crates. The fee is €1.250. Don't know the rest.
 
 In $ thousands:
@@ -39,6 +39,7 @@ def cell(row, column):
         (-18_000, "-$18k", {}),
         (3, "one time in three", {}),
         (12, "all year", {}),
+        (0.3333, "equally likely", {}),
         (0.25, "Dry (25%)", {}),
         (0.25, "Dry (25%)", {"scale": "In $ thousands"}),
         (38_000, "38", cell("Sorghum", "Dry (25%)")),
@@ -61,6 +62,7 @@ def test_what_the_text_bears_out_is_stated(value, quote, source):
         (2 / 3, "one time in three", {}),
         (0.3, "one time in three", {}),
         (13, "all year", {}),
+        (0.4, "equally likely", {}),
         (1400, "lose $1,400 on it all", {}),
         (1_400_000, "lose $1,400", {"scale": "in millions"}),
         (38_000, "38", cell("Maize", "Dry (25%)")),
@@ -98,6 +100,8 @@ def account(text, used, excuse, about=None):
         ("It fails 10%. Or say 70%.", "70%", "batch", True),
         ("It fails 10%. We own 70% of the firm.", "70%", None, False),
         ("It fails 10% and passes 90%.", "90%", "batch", False),
+        ("It fails 70%. Sorry, I meant 10%.", "70%", "batch", False),
+        ("I meant 10% for fails. It passed 70% too.", "70%", None, True),
         ("It fails 10%. It cost $70.", "$70", None, False),
         ("It fails 10%. It cost $70.", "$80", None, True),
     ],

@@ -19,6 +19,7 @@ from causal_tools import ProblemError
 from causal_tools.problem import validated
 
 CALLS_FOR_A_READING = 3  # The draft, and two repairs.
+_HINT = "In a chat, if what I understood is right as it stands, say “go ahead”."
 
 
 def read_twice(llm: LanguageModel, message: str, context: Context, progress: Callable[[str], None]) -> Outcome:
@@ -38,7 +39,7 @@ def read_twice(llm: LanguageModel, message: str, context: Context, progress: Cal
         llm_calls=first_calls + second_calls,
         confirmed_by="second reading" if both_agree and not any(f.needs for f in readings[0].findings) else None,
     )
-    return Outcome(readings, provenance, question)
+    return Outcome(readings, provenance, question, hint=_HINT if readings[0].problem else None)
 
 
 def _read(
