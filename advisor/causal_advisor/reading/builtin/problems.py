@@ -16,6 +16,11 @@ _NO_TABLES = (
     "I have drawn the causes that you name, but cannot work out effects from arrows alone. What do you want to know, "
     "and how likely is each effect with its causes and without?"
 )
+# "What is the capital of Peru?" has no word of these classes.
+_OF_A_PROBLEM = (
+    "number", "person", "if", "chance", "choose", "mean", "most", "least", "gain", "loss", "charge", "cause", "causal",
+    "plain", "worth", "attitude", "measure",
+)  # fmt: skip
 _BEYOND = {
     "process": "a decision that repeats over time",
     "game": "a game against another player",
@@ -69,7 +74,9 @@ def _out_of_scope(tokens: Tokens) -> Decline | None:
         return Decline(reason="dictates_the_answer")
     is_chore = any(token.is_a("chore") and _opens_clause(tokens, index) for index, token in enumerate(tokens))
     has_options = any(token.word in ("should", "whether", "or", "which") for token in tokens)
-    if is_chore and not has_options and len(having(tokens, "share")) < 2:
+    is_lookup = len(tokens) > 2 and tokens[0].word in ("what", "who", "when", "where") and tokens[1].is_a("be")
+    is_lookup &= not having(tokens[1:], *_OF_A_PROBLEM)
+    if (is_chore or is_lookup) and not has_options and len(having(tokens, "share")) < 2:
         return Decline(reason="not_a_decision")
     return None
 

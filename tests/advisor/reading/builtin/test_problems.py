@@ -62,8 +62,9 @@ def test_a_tidy_problem_is_answered_with_no_question(case: dict[str, str]) -> No
 
 @pytest.mark.parametrize("case", cases("traps"))
 def test_a_trap_gets_a_question_or_the_right_answer(case: dict[str, str]) -> None:
-    finding = finding_for(case["text"])
-    assert finding is None or ("value" in case and finding.value == pytest.approx(worked_out(case["value"])))
+    advice = Advisor().ask(case["text"])
+    if advice.status != "needs_input":
+        assert advice.answer.value == pytest.approx(worked_out(case["value"]))
 
 
 @pytest.mark.parametrize("case", SHIPPED, ids=lambda case: case["id"])
@@ -139,3 +140,18 @@ def test_long_text_is_refused_quickly(piece: str, count: int) -> None:
     started = time.process_time()
     assert draft_of(piece * count + "Which is best?").doubts
     assert time.process_time() - started < 5
+
+
+@pytest.mark.parametrize(
+    ("text", "is_declined"),
+    [("What is the capital of Peru?", True), ("What is the best plan?", False), ("Should I quit my job?", False)],
+)
+def test_only_what_holds_no_decision_is_declined(text: str, is_declined: bool) -> None:
+    assert isinstance(read_problem(text), Decline) == is_declined
+
+
+def test_a_missing_chance_is_asked_for_with_its_threshold() -> None:
+    text = "The stand costs $2k. If we sign the buyer it earns $8k, otherwise nothing. On average, book it or not?"
+    advice = Advisor().ask(text)
+    assert advice.status == "needs_input"
+    assert "25" in advice.questions[0].text

@@ -405,3 +405,7 @@
   value: "bayes(0.2, 0.1, 0.8)"
 - text: "20% of days are stormy. The index goes up on 90% of stormy days and on 20% of calm days. The index goes down. What is the probability of a storm?"
   value: "bayes(0.2, 0.1, 0.8)"
+- text: "Prevalence is 2%. Sensitivity is 90% and specificity is 95%. A man with no complaints tests positive. What is the probability that he has the disease?"
+  value: bayes(0.02, 0.9, 0.05)
+- text: "| Mill | Share | Tear rate |\n|---|---|---|\n| North | 60% | 2% |\n| South | 40% | 5% |\n\nA sheet has a tear and no stamp. A tear with no stamp is all we see. What is the probability that it came from South?"
+  value: bayes(0.4, 0.05, 0.02)

@@ -63,7 +63,7 @@ def wish_of(asks: Sequence[Sentence]) -> Wish:
         return "perfect"
     if any(token.word in ("evsi", "evii") for token in asked):
         return "study"
-    chooses = having(asked, "choose", "most", "least") or any(token.word == "or" for token in asked)
+    chooses = having(asked, "choose", "most", "least") or any(token.word in ("or", "or not") for token in asked)
     return "choice" if chooses or not having(asked, "mean") else "mean"
 
 
@@ -98,11 +98,14 @@ def check_asks(
             for t in unknown_words(tokens, known, *HARMLESS, *allowed)
             if t not in units and not (units and t.word == "play")
         )
+        verbs = [
+            token for token, following in pairwise(tokens) if following.word == "it" and tokens[-1].word == "or not"
+        ]
         # A new noun or verb ("the roof", "do I park") is harmless. Any other new word may qualify the criterion.
         odd = [
             token
             for before, token in pairwise(tokens[criterion:])
-            if token in unknown and not token.text[0].isupper()
+            if token in unknown and not token.text[0].isupper() and token not in verbs
             if not before.is_a("article", "person", *_CRITERIA) and before not in unknown
         ]
         odd += [*unknown[4:], *(token for token in tokens if token.stem in events and not token.is_a(*HARMLESS))]

@@ -90,8 +90,6 @@ def amount_of(parts: Parts, carried: Amount | None, ledger: Ledger) -> Amount:
             unit = noun.text if noun.text.endswith("s") else f"{noun.text}s"
             ledger.place(after[: after.index(noun) + 1])
             after = after[after.index(noun) + 1 :]
-        elif after and after[0].stem and not after[0].is_a(*MONEY, *_BETWEEN, "else") and token.value:
-            raise Unclear(f"What does the number in {ledger.quote(parts.tokens)} stand for?")
     ledger.place([token] if not token.value else ())
     role = _role(token, before, after, unit) if token.value else "plain"
     if role is None:
@@ -214,8 +212,17 @@ def _is_verdict(token: Token, following: Tokens) -> bool:
 
 
 def _amounts(tokens: Tokens) -> Tokens:
-    numbers = tuple(token for token in having(tokens, "amount") if not is_count(token))
+    numbers = tuple(
+        t for i, t in enumerate(tokens) if t.is_a("amount") and not _counts_things(t, tokens[i + 1 : i + 2])
+    )
     return numbers or tuple(t for i, t in enumerate(tokens) if t.is_a("zero") or _is_none(t, tokens[i + 1 : i + 3]))[:1]
+
+
+def _counts_things(token: Token, following: Tokens) -> bool:
+    """The number in "9,000 visitors" is no payoff. It stays unplaced, and so is asked about."""
+    is_plain = token.quantity is not None and not token.quantity.unit and bool(token.value)
+    nouns = [word for word in following if word.stem and not word.is_a(*MONEY, *_BETWEEN, "else")]
+    return is_count(token) or (is_plain and any(noun.word.removesuffix("s") not in _UNITS for noun in nouns))
 
 
 def _is_none(token: Token, following: Tokens) -> bool:

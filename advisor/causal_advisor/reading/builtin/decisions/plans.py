@@ -75,7 +75,7 @@ def _questions(payoffs: Payoffs, wish: Wish, asks: Sequence[Sentence]) -> tuple[
     if valued is None and not options[-1].words:  # Doing nothing is implied, so the gamble is what is asked about.
         asked = [token for sentence in asks for token in sentence.tokens]
         valued = options[0] if not any(token.word in ("best", "better", "optimal") for token in asked) else None
-        valued = valued if having(asked, "mean") else None
+        valued = valued if having(asked, "mean") and any(token.word in ("what", "how") for token in asked) else None
     if valued:
         return f"expected(total | {state_is('plan', valued.name).replace(' == ', '=', 1)})", "best"
     if wish == "mean" and any(sentence.is_question for sentence in asks):

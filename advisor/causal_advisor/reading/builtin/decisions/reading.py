@@ -88,6 +88,8 @@ def _facts(message: Message, statements: Sequence[Sentence], asks: Sequence[Sent
         facts.options.clear()
         facts.beliefs[:] = [replace(belief, owner=None) for belief in facts.beliefs]
         read_table(message.grids[0], [*statements, *asks], facts, ledger)
+        if not having(ledger.tokens, "share", "equal"):
+            raise Unclear("Are the columns cases of which one will happen? If so, what is the chance of each?")
     if not any(amount.token.value for amount in facts.amounts):
         raise Unclear("What are the options, and what would each gain or cost in each case?")
     if not any(option.outcomes for option in facts.options):

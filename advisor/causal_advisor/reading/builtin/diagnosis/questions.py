@@ -59,6 +59,18 @@ def check_known(words: Tokens, known: Stems, ledger: Ledger, *allowed: str) -> N
         raise Unclear(f"How does {ledger.quote(unknown[:1])} in {ledger.quote(words)} bear on the answer?")
 
 
+def check_negations(words: Tokens, is_sign: Callable[[Token], bool], ledger: Ledger) -> None:
+    """In a report of what was seen, a negation must bear on the sign: not so in "a faulty phone with no label"."""
+    for index, token in enumerate(words):
+        if token.is_a("not"):
+            following = [
+                word for word in words[index + 1 :] if word.stem and (is_sign(word) or not word.is_a("hold", "test"))
+            ]
+            follows_verdict = bool(having(words[:index], "detect")) and not having(words, "positive", "negative")
+            if following and not is_sign(following[0]) and not follows_verdict:
+                raise Unclear(f"What does the negation in {ledger.quote(words)} apply to?")
+
+
 def _parted(tokens: Tokens, is_sign: Callable[[Token], bool]) -> tuple[Tokens, Tokens]:
     cut = first_index(tokens, "if", "after")
     if any(map(is_sign, tokens[cut:])):

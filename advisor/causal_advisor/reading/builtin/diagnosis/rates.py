@@ -167,9 +167,21 @@ def _side(statement: Statement, side: Side, ledger: Ledger) -> int:
     return meant
 
 
+def _repeats(statement: Statement, first: Statement) -> bool:
+    """Whether a rate's claim is the first one's again, perhaps in fewer words."""
+    said, claimed = (stems(t for t in s.claim if not t.is_a("hold", "test")) for s in (statement, first))
+    is_plain = not (statement.name or first.name or having(statement.claim + first.claim, "right", "wrong"))
+    has_signal = bool(having(statement.claim, *SIGNAL)) == bool(having(first.claim, *SIGNAL))
+    has_results = stems(having(statement.claim, *RESULT)) == stems(having(first.claim, *RESULT))
+    is_same = sign(statement.claim) == sign(first.claim) and has_signal and has_results
+    return is_plain and is_same and bool(said) and said <= claimed and not any(t.word == "as" for t in first.claim)
+
+
 def _result(statement: Statement, cause: int, group: Sequence[Statement], side: Side) -> int:
     claim, first = statement.claim, group[0]
-    is_uniform = len(group) > 1 and all(stems(other.claim) == stems(claim) for other in group)
+    if statement is not first and _repeats(statement, first):
+        return _result(first, side(first.group) or -cause, group, side)
+    is_uniform = len(group) > 1 and all(other is first or _repeats(other, first) for other in group)
     unclear = Unclear(f"Is {statement.chance.text} the chance of a positive result, or of a negative one?")
     if statement.name:
         if having(claim, "not") or not any(statement.name.is_a(n) and s == cause for n, (s, _) in _MEANINGS.items()):

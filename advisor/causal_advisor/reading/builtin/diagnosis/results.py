@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from causal_advisor.reading.builtin.diagnosis.causes import Cause
-from causal_advisor.reading.builtin.diagnosis.questions import HARMLESS, check_known
+from causal_advisor.reading.builtin.diagnosis.questions import HARMLESS, check_known, check_negations
 from causal_advisor.reading.builtin.diagnosis.rates import Test, agrees_with, result_of
 from causal_advisor.reading.builtin.diagnosis.statements import RESULT, SIGNAL
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
@@ -36,7 +36,7 @@ def results_of(
                     raise Unclear(f"Is {ledger.quote(words)} a second result, and is it independent of the first?")
                 _record(results[index], last, words, ledger)
             was_scene = is_scene
-            ledger.place(words, "not")
+            ledger.place(words, "not", "single" if len(tests) == 1 and is_scene else "not")
         elif having(words, "independent") and not having(words, "not"):
             ledger.place(words, "if", "again", "dependence")
         elif not is_scene and not (words[0].word == "under" and len(words) < 5):  # "Under these conditions".
@@ -59,6 +59,7 @@ def _is_report(words: Tokens) -> bool:
 
 def _check_report(words: Tokens, is_sign: Callable[[Token], bool], known: Stems, ledger: Ledger) -> None:
     """A report may name anyone as its subject, but may add nothing else that is new."""
+    check_negations(words, is_sign, ledger)
     verbs = [i for i, t in enumerate(words) if is_sign(t) or t.is_a("be", "have", "hold", "test", "person", "take")]
     verbs = [index for index in verbs if words[index].word != "'s"]
     rest = words[verbs[0] :] if verbs else ()

@@ -91,7 +91,7 @@ def _check_topic(priors: Sequence[Statement], cause: Cause, ledger: Ledger) -> N
             token
             for token in cause.topic
             if token.stem not in elsewhere and token not in ills and not prior.name
-            if not any(0 < ill.start - token.end < 2 for ill in ills)
+            if not any(0 < ill.start - token.end < 2 or ledger.text[ill.end : token.start] == " with " for ill in ills)
         ]
         is_linked = is_named or stems(cause.topic) & elsewhere
         if strays and not having(prior.claim, "afflict", "have") and (ills or not is_linked):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import isclose
 
 from causal_advisor.reading.builtin.diagnosis.model import WATCHED, Diagnosis, Sign
-from causal_advisor.reading.builtin.diagnosis.questions import check_known, query_of
+from causal_advisor.reading.builtin.diagnosis.questions import check_known, check_negations, query_of
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.message import Message, set_aside_counts
 from causal_advisor.reading.builtin.grammar.phrases import Stems, mentioned, sign, stems, trimmed
@@ -106,6 +106,7 @@ def _seen(
         if not is_scene and 0 < len(mentioned(words, sources.names)) < len(sources.names):
             raise Unclear(f"How does {ledger.quote(words)} bear on the answer?")
         for key, rates in present:
+            check_negations(words, lambda token: token.stem in stems(keys), ledger)
             said = tuple(token for token in words if token.is_a("not") or token.stem == key.stem)
             stated = tuple(token for token in rates.words if token.is_a("not") or token == key)
             state = "yes" if sign(said) == sign(stated) else "no"

@@ -19,6 +19,8 @@ from causal_tools.network.spec import REST
 
 def as_sentences(grid: Grid) -> list[Sentence] | None:
     """A list of labelled figures, or a row of named rates for each test, said as sentences."""
+    if len(grid.names) == 1 and having(grid.names[0], "share"):
+        return [Sentence(heading + value) for heading, value in grid.flipped.cells]
     for table in (grid, grid.flipped):
         if any(having(heading, *RATES) for heading in table.headings) and (table is grid or len(table.names) > 1):
             return [Sentence(_row_words(table, row)) for row in table.cells[1:]]

@@ -132,7 +132,7 @@ EVIDENCE = {
         lies""",
     "well": """sober healthy clean genuine legitimate legit innocent authentic normal benign honest intact sound
         harmless ham truthful good fine""",
-    "afflict": "affect~ infect~ afflict~ occur~ present strike~ found",
+    "afflict": "account~_for make~_up affect~ infect~ afflict~ occur~ present strike~ found",
     "hold": """register~ produce~ yield~ receive~ display~ obtain~ contain~ hold~ suffer~ use~ get~ got come~ came show~
         give~ gave return~ read~ appear~ include~ raise~""",
     "test": "sample~ specimen~ swab~ kit finding~ outcome test~ result~ screen~ reading back",
@@ -145,7 +145,8 @@ EVIDENCE = {
     "again": "twice second again retest~ repeat~ another third",
     "predictive": "positive_predictive_value negative_predictive_value ppv npv",
     "after": "after following despite",
-    "posterior": "posterior post-test posttest revised updated bayes theorem proportion fraction percentage share",
+    "posterior": """source origin kind confident posterior post-test posttest revised updated bayes theorem proportion
+        fraction percentage share""",
 }
 
 # Words that change a problem's meaning. One that no rule has placed becomes a question.
