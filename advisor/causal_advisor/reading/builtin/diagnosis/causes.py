@@ -1,7 +1,7 @@
 """The condition that a test looks for: its base rate, and which words stand for having it or not."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from causal_advisor.reading.builtin.diagnosis.statements import NAMED, RATES, RESULT, Statement
 from causal_advisor.reading.builtin.grammar.phrases import Stems, sign, stems
@@ -54,8 +54,45 @@ def priors_among(statements: Sequence[Statement]) -> list[Statement]:
     ]
 
 
+def regrouped(statements: Sequence[Statement]) -> list[Statement]:
+    """Once the base rate has named the condition, "[a ripe pear] feels soft" shows its group too."""
+    bases = [s for s in statements if _may_be_prior(s) and (s.name or s.group or having(s.claim, "relative"))]
+    if not bases:
+        return list(statements)
+    topic, everyone = stems(topic_of(bases[0])), stems(bases[0].group)
+    found: list[Statement] = []
+    for statement in statements:
+        words = tuple(sorted(statement.group + statement.claim, key=lambda token: token.start))
+        marks = [i for i, token in enumerate(words) if token.stem in topic or token.is_a("ill", "well")]
+        is_grouped = stems(statement.group) & topic or having(
+            statement.group, "ill", "well", "not", "else", "if", "preposition"
+        )
+        if statement in bases or statement.name or is_grouped or not marks or statement.is_continued:
+            found.append(statement)
+            continue
+        start, end = marks[0], marks[0] + 1
+        end += end < len(words) and (words[end].stem in everyone or words[end].word in ("one", "ones"))
+        is_subject = (
+            not stems(words[:start]) and not having(words[:start], "not", "chance") and bool(telling(words[end:]))
+        )
+        is_object = start > 0 and words[start - 1].is_a(*RESULT) and not having(words[end:], *RESULT)
+        if is_subject and not having(words[end : end + 1], "be", "afflict", "preposition"):
+            statement = replace(statement, group=words[:end], claim=words[end:])
+        elif is_object:
+            statement = replace(statement, group=words[start:], claim=words[:start])
+        elif start == 0 and found and found[-1].group and not telling(words[end:]) and found[-1] not in bases:
+            statement = replace(statement, group=words, claim=found[-1].claim, is_continued=True)
+        found.append(statement)
+    return found
+
+
 def topic_of(prior: Statement) -> Tokens:
-    """What the base rate is a rate of: the last stretch of telling words in its claim."""
+    """What the base rate is a rate of. In "poor lots are 15% of all lots" that is "poor"."""
+    words = _topic_words(prior)
+    return tuple(token for token in words if token.stem not in stems(prior.group)) or words
+
+
+def _topic_words(prior: Statement) -> Tokens:
     claim = prior.claim
     if (verb := first_index(claim, "afflict")) < len(claim) and telling(claim[:verb]) and not having(claim, "chance"):
         is_active = not claim[verb - 1].is_a("be") or claim[verb].word in ("present", "found")

@@ -78,7 +78,9 @@ def _result(
         raise unclear
     if not having(signs, *SIGNAL):
         start = words.index(signs[0]) if signs else 0
-        said = having(words[:start], "not") + words[start:]
+        end = max((index for index, token in enumerate(words) if is_sign(token)), default=0) + 1
+        has_place = bool(words[end : end + 1]) and words[end].word in ("at", "for", "last")  # "At our well".
+        said = having(words[:start], "not") + words[start : end if has_place else None]
         found = {agrees_with(said, test.claim, known - stems(test.claim)) for test in tests} - {0}
         if len(found) != 1:
             raise unclear

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from causal_advisor.reading.builtin.diagnosis.causes import Cause, priors_among, telling, topic_of
+from causal_advisor.reading.builtin.diagnosis.causes import Cause, priors_among, regrouped, telling, topic_of
 from causal_advisor.reading.builtin.diagnosis.model import WATCHED, Chances, Diagnosis, Sign
 from causal_advisor.reading.builtin.diagnosis.questions import Query, check_known, query_of
 from causal_advisor.reading.builtin.diagnosis.rates import Test, chances_of, tests_of
@@ -22,7 +22,7 @@ RESULTS = {1: "positive", -1: "negative"}
 
 def read_tests(message: Message, ledger: Ledger) -> Diagnosis:
     read = [statements_in(sentence, ledger) for sentence in message.statements]
-    statements = [statement for found, _ in read for statement in found]
+    statements = regrouped([statement for found, _ in read for statement in found])
     loose = [clause for _, clauses in read for clause in clauses]
     priors = priors_among(statements)
     rates = [statement for statement in statements if statement not in priors]
@@ -175,8 +175,21 @@ def _asked_side(
     side = cause.side(words)
     if names_absent and not side and not any(t.is_negative for t in ledger.tokens if t.stem in absent):
         return -sign(words)
+    if not cause.topic and not side and not having(words, "not") and _is_tested_for(words, ledger):
+        return sign(words)
     if side and not (names_absent and side * sign(words) > 0):
         return side
     if having(target, "posterior") and not telling(words) and not having(words, "not"):
         return 1
     raise Unclear(f"In {ledger.quote(target)}, do you want the chance that the condition is present, or absent?")
+
+
+def _is_tested_for(words: Tokens, ledger: Ledger) -> bool:
+    """Whether the words name what the message calls "a scan for" or "a test for"."""
+    tokens = ledger.tokens
+    named = [
+        after
+        for noun, link, after in zip(tokens, tokens[1:], tokens[2:], strict=False)
+        if noun.is_a("test", "study", "positive") and link.word == "for"
+    ]
+    return bool(telling(words)) and stems(telling(words)) <= stems(named)
