@@ -97,9 +97,9 @@ def _sensitivity(
     flips, swings = list[Flip](), list[Swing]()
     try:
         while waiting and budget.allows_a_step():
-            # Each goes alone where even one may be slow. So does an uncertain one, as the others average over it.
-            is_first = len(waiting) == len(probe.problem.inputs) > _INPUTS_AT_ONCE
-            count = 1 if is_first or answer.guarantee.method == "sampling" else _INPUTS_AT_ONCE
+            # Groups double, so a step that overruns the budget takes about as long as all before it. An uncertain input
+            # goes alone, as the others average over it.
+            count = min(len(probe.problem.inputs) - len(waiting) + 1, _INPUTS_AT_ONCE)
             group = [g for g in waiting if not g.distribution][:count] or waiting[:1]
             found = _stress_group(probe, group, choice)
             flips, swings = flips + found[0], swings + found[1]
