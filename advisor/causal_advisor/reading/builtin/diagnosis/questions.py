@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from causal_advisor.reading.builtin.diagnosis.statements import joined_clauses
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.message import Message, unknown_words
-from causal_advisor.reading.builtin.grammar.phrases import Stems
+from causal_advisor.reading.builtin.grammar.phrases import Stems, stems
 from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, first_index, having
 
 ASKING = ("chance", "posterior", "predictive")
@@ -82,7 +82,8 @@ def _parted(tokens: Tokens, is_sign: Callable[[Token], bool]) -> tuple[Tokens, T
     start, end = first_index(tokens, *ASKING) + 1, signs[-1] + 1
     start += bool(tokens[start : start + 1]) and tokens[start].word == "that"
     lead = tokens[start : signs[0]]
-    is_relative = any(token.is_a("relative") or token.word in ("with", "testing") for token in lead)
+    is_relative = any(token.is_a("relative") or token.word == "with" or token.word.endswith("ing") for token in lead)
+    is_relative |= any(token.word in ("it", "she", "he") for token in lead[-1:]) and len(stems(lead)) > 0
     is_attribute = bool(lead) and all(
         token.is_a("article", "filler") or token.is_negative or token.word == "of" for token in lead
     )

@@ -172,8 +172,7 @@ def _repeats(statement: Statement, first: Statement) -> bool:
     said, claimed = (stems(t for t in s.claim if not t.is_a("hold", "test")) for s in (statement, first))
     is_plain = not (statement.name or first.name or having(statement.claim + first.claim, "right", "wrong"))
     has_signal = bool(having(statement.claim, *SIGNAL)) == bool(having(first.claim, *SIGNAL))
-    has_results = stems(having(statement.claim, *RESULT)) == stems(having(first.claim, *RESULT))
-    is_same = sign(statement.claim) == sign(first.claim) and has_signal and has_results
+    is_same = sign(statement.claim) == sign(first.claim) and has_signal
     return is_plain and is_same and bool(said) and said <= claimed and not any(t.word == "as" for t in first.claim)
 
 

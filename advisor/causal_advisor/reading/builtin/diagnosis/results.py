@@ -8,7 +8,7 @@ from causal_advisor.reading.builtin.diagnosis.rates import Test, agrees_with, re
 from causal_advisor.reading.builtin.diagnosis.statements import RESULT, SIGNAL
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.message import unknown_words
-from causal_advisor.reading.builtin.grammar.phrases import Stems, mentioned, stems
+from causal_advisor.reading.builtin.grammar.phrases import Stems, mentioned, sign, stems
 from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, first_index, having
 
 
@@ -63,7 +63,7 @@ def _check_report(words: Tokens, is_sign: Callable[[Token], bool], known: Stems,
     verbs = [i for i, t in enumerate(words) if is_sign(t) or t.is_a("be", "have", "hold", "test", "person", "take")]
     verbs = [index for index in verbs if words[index].word != "'s"]
     rest = words[verbs[0] :] if verbs else ()
-    rest = rest[:-1] if len(rest) > 2 and rest[-3].word in ("on", "for", "at") else rest  # "On this purchase".
+    rest = rest[:-1] if len(rest) > 2 and rest[-3].word in ("on", "for", "at", "in") else rest  # "On this purchase".
     new = unknown_words(rest, known, *HARMLESS, *SIGNAL, "again", "both", "ill", "take", "study", "receive", "period")
     if [token for token in new if not is_sign(token) and not token.text[0].isupper()]:
         raise Unclear(f"How does {ledger.quote(new[:1])} in {ledger.quote(words)} bear on the result?")
@@ -95,6 +95,8 @@ def _result(
         subject[1:2] and subject[1].word.endswith(("ed", "ive")) and cause.side(subject[1:2])
     ):
         raise unclear
+    if echoed := _echoed(words, tests):
+        return echoed
     # Passing is a negative result for a fault, and a positive one for a merit.
     uses = [token.stem for test in tests for rate in test.rates.values() for token in having(rate.claim, *RESULT)]
     is_relative = all(token.word.startswith(("pass", "accept", "fail", "reject", "clear")) for token in signs)
@@ -103,6 +105,16 @@ def _result(
     ):
         raise unclear
     return found_result
+
+
+def _echoed(words: Tokens, tests: Sequence[Test]) -> int:
+    """The result, if the report repeats a rate's own words: "indicates decay"."""
+    for (_, result), rate in tests[0].rates.items() if len(tests) == 1 else ():
+        claim = rate.claim[first_index(rate.claim, "detect") :]
+        is_plain = not having(words + rate.claim, "right", "wrong", *RESULT) and sign(claim) > 0
+        if is_plain and len(stems(claim)) > 1 and stems(claim) <= stems(words):
+            return result * sign(token for token in words if token.is_a("not") or token.stem in stems(claim))
+    return 0
 
 
 def _tests_meant(words: Tokens, tests: Sequence[Test], ledger: Ledger) -> list[int]:

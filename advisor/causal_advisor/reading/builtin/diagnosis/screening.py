@@ -33,7 +33,7 @@ def read_tests(message: Message, ledger: Ledger) -> Diagnosis:
     own_words = _own_signs(tests, cause)
 
     def is_sign(token: Token) -> bool:
-        is_report = token.is_a("detect") and not token.is_a("ask")
+        is_report = token.is_a("detect") and (not token.is_a("ask") or token.word.endswith(("s", "ed")))
         return token.stem in own_words or (not own_words and (token.is_a(*RESULT) or is_report))
 
     query = _predictive(query_of(message, is_sign, ledger))

@@ -30,9 +30,10 @@ STRUCTURE = {
     "chance": """chance~ probability probabilities prob likely likeliest likelihood probable probably p pr risk odds
         of_the_time""",
     "equal": "equally_likely equal_probability equal_probabilities equal_chance~ equally_probable equal_likelihood",
-    "in_order": "same_probabilities same_chances respectively left_to_right in_that_order in_order in_the_same_order",
-    "estimate": """estimate~ believe~ think~ reckon~ put~ assign~ judge~ assess~ predict~ guess~ say~ said suggest~
-        figure~ indicate~ show~ know~ rate~ forecast~""",
+    "in_order": """respective same_probabilities same_chances respectively left_to_right in_that_order in_order
+        in_the_same_order""",
+    "estimate": """place estimate~ believe~ think~ reckon~ put~ assign~ judge~ assess~ predict~ guess~ say~ said
+        suggest~ figure~ indicate~ show~ know~ rate~ forecast~""",
     "label": """vendor venture program programme method treatment drug wager stock fund option plan project machine line
         urn box bag factory plant supplier test choice alternative strategy design route site investment gamble lottery
         game bet contract offer policy scenario state shift product""",
@@ -87,8 +88,8 @@ PAYOFFS = {
 }
 
 QUESTIONS = {
-    "ask": """which what who how should find calculate compute determine choose select pick identify state give report
-        recommend name evaluate tell want need revise update work_out advise compare""",
+    "ask": """use estimate assess derive deduce which what who how should find calculate compute determine choose select
+        pick identify state give report recommend name evaluate tell want need revise update work_out advise compare""",
     "choose": """which should choose choosing select pick recommend~ best better optimal prefer~ preferred preferable
         top decide advise where worthwhile""",
     "mean": "expected expect expectation average ev emv mean risk-neutral risk_neutrality long_run expectancy",
@@ -117,13 +118,13 @@ EVIDENCE = {
     "false_alarm": "false_positive~ false_alarm~ fpr false_alert~",
     "miss_rate": "false_negative~ miss_rate fnr",
     "ratio": "likelihood_ratio lr",
-    "positive": """positive~ flag~ flagged flagging alarm~ alert~ trigger~ fires fired sounds sounded beep~ ring~ rang
-        go~_off goes_off went_off gone_off set~_off reject~ warn~ abnormal reactive trip~ tripped bark~ fail~ block~
-        favourable favorable encouraging promising""",
-    "negative": "negative~ miss~ clear~ pass~ slip~_through silent quiet accept~ discouraging",
-    "detect": """reveal~ detection detect~ identify identifies identified catch~ caught find~ found pick~_up spot~
-        recognise~ recognize~ diagnose~ classify classifies classified label~ labelled mark~ report~ indicate~ say~ said
-        predict~ call~""",
+    "positive": """tripping suspicious positive~ flag~ flagged flagging alarm~ alert~ trigger~ fires fired sounds
+        sounded beep~ ring~ rang go~_off goes_off went_off gone_off set~_off reject~ warn~ abnormal reactive trip~
+        tripped bark~ fail~ block~ favourable favorable encouraging promising""",
+    "negative": "get~_through got_through negative~ miss~ clear~ pass~ slip~_through silent quiet accept~ discouraging",
+    "detect": """uncover~ reveal~ detection detect~ identify identifies identified catch~ caught find~ found pick~_up
+        spot~ recognise~ recognize~ diagnose~ classify classifies classified label~ labelled mark~ report~ indicate~
+        say~ said predict~ call~""",
     "right": "correct correctly right rightly accurate accurately accuracy reliable",
     "wrong": "wrong wrongly incorrect incorrectly falsely mistakenly erroneously by_mistake in_error",
     "ill": """bad broken damaged worn abnormality doper~ intruder~ disease~ condition illness ill sick infect~ infection
