@@ -20,6 +20,7 @@ class Response:
     value: Array
     # For each possible choice, how far it falls short of the best: exactly 0 where it is best, NaN where not known.
     regrets: Mapping[str, Array] = field(default_factory=dict)
+    likelihood: Array | None = None  # From tools that decide: the chance of what is given, under each member's inputs.
 
 
 @dataclass(frozen=True)

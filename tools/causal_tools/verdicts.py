@@ -56,4 +56,4 @@ def judged_response(response: Response, problem: Problem, comparison: Comparison
     threshold = _threshold(problem, comparison, batch)
     holds = OPERATIONS[comparison.operator](response.value, threshold)
     regrets = {YES: np.where(holds == 1, 0, np.nan), NO: np.where(holds == 0, 0, np.nan)}
-    return Response(np.where(np.isnan(holds), np.nan, response.value), regrets)
+    return Response(np.where(np.isnan(holds), np.nan, response.value), regrets, response.likelihood)

@@ -6,6 +6,7 @@ from math import floor, log10
 from causal_tools.spec.inputs import PROBABILITY, Distribution, Input, Range
 
 _SYMBOLS = {"usd": "$", "dollars": "$", "dollar": "$", "eur": "€", "euros": "€", "gbp": "£", "jpy": "¥", "inr": "₹"}
+_AS_GIVEN = 12  # Digits enough to show a user's number unrounded.
 
 
 def number(value: float, digits: int = 5) -> str:
@@ -30,15 +31,19 @@ def is_currency(unit: str | None) -> bool:
     )
 
 
-def amount(value: float, unit: str | None = None) -> str:
+def amount(value: float, unit: str | None = None, digits: int | None = None) -> str:
+    """`digits` overrides the usual rounding, which keeps cents where they matter."""
     if unit in (PROBABILITY, "%"):
         return percent(value)
     symbol = _SYMBOLS.get(unit.casefold(), unit if unit[-1] in "$€£¥₹" else None) if unit else None
     if symbol is None:
-        return f"{number(value)} {unit}" if unit else number(value)
+        return number(value, digits or 5) + (f" {unit}" if unit else "")
     size = abs(value)
-    digits = number(size) if size < 1 or size >= 10_000 else f"{size:,.2f}".removesuffix(".00")
-    return f"{'-' if value < 0 else ''}{symbol}{digits}"
+    text = number(size, digits or (3 if size < 1 else 5))
+    if not digits and 1 <= size < 10_000:
+        text = f"{size:,.2f}".removesuffix(".00")
+    text += "0" * (text[-2:-1] == ".")
+    return f"{'-' if value < 0 else ''}{symbol}{text}"
 
 
 def threshold(value: float, unit: str | None) -> str:
@@ -57,7 +62,7 @@ def input_value(given: Input) -> str:
         case Distribution(family=family, parameters=parameters):
             return f"{family}({', '.join(map(number, parameters))})"
         case value:
-            return f"{number(100 * value, 8)}%" if given.unit == PROBABILITY else amount(value, given.unit)
+            return f"{number(100 * value, 6)}%" if given.unit == PROBABILITY else amount(value, given.unit, _AS_GIVEN)
 
 
 def listed(items: Iterable[str], joiner: str = "and", most: int = 12) -> str:

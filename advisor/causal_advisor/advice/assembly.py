@@ -20,6 +20,7 @@ from causal_tools.wording import amount, capitalised, threshold
 
 Progress = Callable[[str], None]
 
+_MOST_FLIP_LINES = 20
 _DECLINED = {
     "not_a_decision": "That is not a decision or a question of chance or cause, so I have nothing to compute.",
     "dictates_the_answer": "I report only what a model of your numbers shows. I cannot state a conclusion to order.",
@@ -143,13 +144,15 @@ def _would_change(main: Finding, stress: Stress | None) -> tuple[str, ...]:
     unchecked = tuple(note for note in stress.sensitivity.notes if note.startswith(NOT_CHECKED))
     # A price that must turn negative is a flip point in name only, and comes last.
     flips = sorted(stress.sensitivity.flips, key=lambda flip: flip.at * flip.now < 0)
-    return (*flips_in_words(flips), *unchecked) or ("No change in any one input was found to change it.",)
+    lines = flips_in_words(flips)
+    more = [f"The table of flip points has {len(lines) - _MOST_FLIP_LINES} more inputs."] * (
+        len(lines) > _MOST_FLIP_LINES
+    )
+    return (*lines[:_MOST_FLIP_LINES], *more, *unchecked) or ("No change in any one input was found to change it.",)
 
 
 def _worth_learning(stress: Stress | None) -> tuple[str, ...]:
     figures = stress.learning.figures if stress and stress.learning else ()
-    return tuple(
-        f"{capitalised(figure.label).rstrip('?')}: knowing it first would add up to {amount(figure.value, figure.unit)}."
-        for figure in figures
-        if figure.value > 0
-    )
+    worths = {figure.label.rstrip("?"): amount(figure.value, figure.unit) for figure in figures if figure.value > 0}
+    lines = [f"{capitalised(label)}: knowing it first would add up to {worth}." for label, worth in worths.items()]
+    return (*lines, *(stress.learning.notes if stress and stress.learning else ()))

@@ -56,7 +56,7 @@ def _method(problem: Problem, finding: Finding) -> str:
     if problem.missing:
         return f"Heuristic search: the model was solved at {guarantee.draws or 0:,} joint values of its missing inputs."
     if guarantee.method == "sampling":
-        error = amount(guarantee.error or 0, finding.unit)
+        error = amount(guarantee.error or 0, finding.unit, digits=2)
         return f"Sampling: {guarantee.draws or 0:,} seeded draws, shared by all options. The 95% error is ± {error}."
     if guarantee.method == "heuristic":
         return "Heuristic search over plans. The value of the plan that it found is computed exactly."

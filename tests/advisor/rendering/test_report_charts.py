@@ -14,10 +14,10 @@ from causal_tools.spec.findings import OutcomeChart, Outcomes, Swing, Tornado
 both_widths = pytest.mark.parametrize("width", [WIDE, NARROW])
 
 
-def option(values, chances=None, label="Option"):
+def option(values, chances=None, label="Option", bin_width=0):
     chances = chances or [1 / len(values)] * len(values)
     mean = sum(value * chance for value, chance in zip(values, chances, strict=True))
-    return Outcomes(label=label, values=values, chances=chances, mean=mean)
+    return Outcomes(label=label, values=values, chances=chances, mean=mean, bin_width=bin_width)
 
 
 def outcomes(*series, width=WIDE, unit="USD"):
@@ -59,7 +59,7 @@ def test_options_share_the_axis_and_the_scale_of_chance(width):
 
 
 def test_bins_are_drawn_as_bars_that_change_at_zero():
-    root = outcomes(option([at - 10.2 for at in range(40)]))
+    root = outcomes(option([at - 10.2 for at in range(40)], bin_width=1))
     bars = [rect for pool in having(root, "bin") for rect in pool.iter("rect")]
     zero = float(having(root, "zero")[0].get("x1"))
 
@@ -68,7 +68,7 @@ def test_bins_are_drawn_as_bars_that_change_at_zero():
 
 
 def test_bins_too_thin_to_see_are_merged_and_keep_their_chance():
-    pools = having(outcomes(option([at / 10 for at in range(40)]), option([200])), "bin")
+    pools = having(outcomes(option([at / 10 for at in range(40)], bin_width=0.1), option([200])), "bin")
 
     assert 1 < len(pools) < 10
     assert sum(float(pool.find("title").text.split(": ")[1][:-1]) for pool in pools) == pytest.approx(100)

@@ -75,7 +75,9 @@ def _respond(problem: Problem, question: Best, batch: Batch, draws: Draws) -> Re
     setting = setting_of(tabulate(problem, batch, draws), question.given)
     options = options_of(setting)
     value = sign_of(overall_objective(setting.tables.structure)) * options.best
-    return Response(np.where(setting.tables.valid, value, np.nan), regrets_of(setting, options))
+    valid = setting.tables.valid
+    likelihood = None if setting.likelihood is None else setting.likelihood * valid
+    return Response(np.where(valid, value, np.nan), regrets_of(setting, options), likelihood)
 
 
 def _frame(problem: Problem, question: Best) -> Frame:

@@ -26,13 +26,13 @@ class Spread:
     def quantile(self, share: float) -> float:
         return float(self.payoffs[np.searchsorted(self.chances.cumsum(), share)])
 
-    def pooled(self) -> tuple[Array, Array]:
-        """The payoffs themselves if they are few enough to draw, and otherwise equal bins."""
+    def pooled(self) -> tuple[Array, Array, float]:
+        """The payoffs themselves if they are few enough to draw, and otherwise the middles and width of bins."""
         if len(self.payoffs) <= _MAX_BARS:
-            return self.payoffs, self.chances
+            return self.payoffs, self.chances, 0
         low, high = self.quantile(0.001), self.quantile(0.999)
         chances, edges = np.histogram(self.payoffs.clip(low, high), _MAX_BARS, weights=self.chances)
-        return (edges[:-1] + edges[1:]) / 2, chances
+        return (edges[:-1] + edges[1:]) / 2, chances, float(edges[1] - edges[0])
 
 
 def expected_total(plan: Plan, payoffs: Sequence[Factor]) -> float:

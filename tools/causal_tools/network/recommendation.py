@@ -177,13 +177,14 @@ def _plan_table(structure: Structure, rules: dict[int, list[Rule] | None]) -> tu
 def _outcome_chart(objective: Objective, candidates: list[_Candidate]) -> OutcomeChart:
     sign, series = sign_of(objective), []
     for option in candidates:
-        payoffs, chances = option.spread.pooled()
+        payoffs, chances, bin_width = option.spread.pooled()
         series.append(
             Outcomes(
                 label=capitalised(option.label),
                 values=tuple((sign * payoffs[::sign] + 0.0).tolist()),
                 chances=tuple(chances[::sign].tolist()),
                 mean=sign * option.mean + 0.0,
+                bin_width=bin_width,
                 marked=option is candidates[0],
             )
         )

@@ -48,6 +48,7 @@ class Setting:
     attitude: Attitude
     readings: Mapping[int, Reading]
     notes: tuple[str, ...] = ()
+    likelihood: Array | None = None  # The chance of what was observed, if anything was.
 
     def best_plan(self) -> Plan:
         return self.attitude.optimise(self.diagram)
@@ -90,14 +91,15 @@ def sign_of(objective: Objective) -> int:
 def setting_of(tables: Tables, conditions: Sequence[str] = (), knows: Knowledge | None = None) -> Setting:
     given = given_by(tables, conditions)
     diagram, readings = _diagram(tables, given, knows or tables.structure.knows)
-    if diagram.evidence and marginal(_evidence_and_causes(diagram)).table.min() < NEAR_UNDERFLOW:
+    likelihood = by_batch(marginal(_evidence_and_causes(diagram)))[0] if diagram.evidence else None
+    if likelihood is not None and likelihood.min() < NEAR_UNDERFLOW:
         posterior, is_possible = conditioned(_evidence_and_causes(diagram))
         tables.forbid(
             per_batch(~is_possible), lambda _: impossible(conditions, lambda some: _is_possible(tables, some))
         )
         diagram = replace(diagram, chances={**diagram.chances, **posterior}, evidence=())
     attitude = attitude_of(tables, diagram, sign_of(overall_objective(tables.structure)))
-    return Setting(tables, diagram, attitude, readings, given.notes)
+    return Setting(tables, diagram, attitude, readings, given.notes, likelihood)
 
 
 def _evidence_and_causes(diagram: Diagram) -> list[Factor]:

@@ -34,6 +34,7 @@ class Outcomes(Spec):
     values: tuple[float, ...]
     chances: tuple[float, ...]
     mean: float
+    bin_width: float = 0  # Above 0 if the values are the middles of bins.
     marked: bool = False
 
 

@@ -50,12 +50,14 @@ class Probe:
 
 def _joined(parts: Sequence[Response]) -> Response:
     labels = dict.fromkeys(label for part in parts for label in part.regrets)
+    likelihoods = [part.likelihood for part in parts if part.likelihood is not None]
     return Response(
         np.concatenate([part.value for part in parts]),
         {
             label: np.concatenate([part.regrets.get(label, np.full(len(part.value), np.nan)) for part in parts])
             for label in labels
         },
+        np.concatenate(likelihoods) if likelihoods else None,
     )
 
 

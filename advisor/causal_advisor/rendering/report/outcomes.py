@@ -1,7 +1,7 @@
 """What each option could bring: one row for each, on a shared axis."""
 
 from itertools import pairwise
-from math import ceil, isclose
+from math import ceil
 
 from markupsafe import Markup
 
@@ -13,7 +13,6 @@ from causal_tools.wording import amount, percent
 
 _LABELS = 170  # The width of the options' column, where there is room for one.
 _TALLEST, _HEADROOM, _FOOT = 54, 38, 28
-_FEWEST_BINS = 20
 _THINNEST_BAR = 4
 
 
@@ -23,19 +22,19 @@ def outcomes_svg(chart: OutcomeChart, width: int = svg.WIDE) -> Markup:
     values = [value for series in chart.series for value in (*_extent(series), series.mean)]
     axis = axis_over(values, edge + 36, width - 36, chart.unit)
     # Separate outcomes share one scale of chance, so that their heights compare between rows.
-    peak = max((max(series.chances, default=0) for series in chart.series if not _bin_width(series)), default=0) or 1
+    peak = max((max(series.chances, default=0) for series in chart.series if not series.bin_width), default=0) or 1
     backs, marks, bands, top = [], [], [], 0.0
     for series in chart.series:
         name = wrapped("▸ " * series.marked + series.label, (edge or width) - 24, 6 if is_wide else 2)
         start = top if is_wide else top + len(name) * LINE + 8
-        rise = _TALLEST + 12 if _bin_width(series) else _HEADROOM + _TALLEST * max(series.chances, default=0) / peak
+        rise = _TALLEST + 12 if series.bin_width else _HEADROOM + _TALLEST * max(series.chances, default=0) / peak
         floor = start + max(rise, len(name) * LINE - 12)
         bottom = floor + _FOOT
         baseline = (top + bottom - len(name) * LINE) / 2 + 12 if is_wide else top + 19
         row = [
             *svg.paragraph("strong" if series.marked else "", name, 12, baseline),
             svg.line("floor", (edge + 12, floor), (width - 12, floor)),
-            *(_bars(series, axis, floor) if _bin_width(series) else _stems(series, axis, floor, peak)),
+            *(_bars(series, axis, floor) if series.bin_width else _stems(series, axis, floor, peak)),
             *_mean(series, axis, floor),
         ]
         backs.append(svg.box("band marked" if series.marked else "band", 0, top, width, bottom - top, 8))
@@ -48,15 +47,8 @@ def outcomes_svg(chart: OutcomeChart, width: int = svg.WIDE) -> Markup:
     return svg.picture(chart.title, description, width, height, [*backs, *rules, *marks, *keys])
 
 
-def _bin_width(series: Outcomes) -> float:
-    """Many evenly spaced values are the middles of bins. Zero for separate outcomes."""
-    steps = [after - before for before, after in pairwise(series.values)]
-    is_pooled = len(steps) >= _FEWEST_BINS and all(isclose(step, steps[0], rel_tol=1e-4) for step in steps)
-    return steps[0] if is_pooled else 0
-
-
 def _extent(series: Outcomes) -> tuple[float, float]:
-    half = _bin_width(series) / 2
+    half = series.bin_width / 2
     return min(series.values, default=series.mean) - half, max(series.values, default=series.mean) + half
 
 
@@ -66,7 +58,7 @@ def _sign(value: float) -> str:
 
 def _bars(series: Outcomes, axis: Axis, floor: float) -> list[Markup]:
     """Bins too thin to see are merged, and a bar that spans zero is cut there."""
-    step, (low, _) = _bin_width(series), _extent(series)
+    step, (low, _) = series.bin_width, _extent(series)
     merged = ceil(_THINNEST_BAR * (axis.high - axis.low) / (step * (axis.right - axis.left)))
     pools = {at: series.chances[at : at + merged] for at in range(0, len(series.chances), merged)}
     peak = max(sum(pool) / len(pool) for pool in pools.values()) or 1
@@ -118,7 +110,7 @@ def _mean(series: Outcomes, axis: Axis, floor: float) -> list[Markup]:
 
 
 def _keys(chart: OutcomeChart) -> list[tuple[Markup, str]]:
-    has_bins = any(map(_bin_width, chart.series))
+    has_bins = any(series.bin_width for series in chart.series)
     keys = [(svg.box("above", -6, -6, 12, 12, 2), "Taller is likelier" + " within a row" * has_bins)]
     if any(value < 0 for series in chart.series for value in series.values):
         keys.append((svg.box("below", -6, -6, 12, 12, 2), "Below zero"))
