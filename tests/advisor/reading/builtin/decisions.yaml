@@ -405,3 +405,9 @@
 - text: "| Project | Outcome | Probability | NPV ($m) |\n|---|---|---|---|\n| Solar | High | 0.3 | 12 |\n| | Low | 0.7 | 2 |\n| Wind | High | 0.5 | 9 |\n| | Low | 0.5 | -1 |\n\nWhich project has the higher expected NPV?"
   choice: Solar
   value: "5000000.0"
+- text: "What to do with the roof:\n- Repair: $500, with a 20% chance of a further $3,000\n- Replace: $1,500\nWhich has the lower expected cost?"
+  choice: Repair
+  value: 500 + 0.2 * 3000
+- text: "Rugs earn 900 dirhams with probability 0.5 and 100 dirhams otherwise. Lamps earn 400 dirhams. Which has the higher expected profit?"
+  choice: Rugs
+  value: 0.5 * 900 + 0.5 * 100

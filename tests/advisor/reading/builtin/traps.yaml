@@ -409,3 +409,9 @@
   value: bayes(0.02, 0.9, 0.05)
 - text: "| Mill | Share | Tear rate |\n|---|---|---|\n| North | 60% | 2% |\n| South | 40% | 5% |\n\nA sheet has a tear and no stamp. A tear with no stamp is all we see. What is the probability that it came from South?"
   value: bayes(0.4, 0.05, 0.02)
+- text: "- Shop: $900 with probability 0.5, otherwise $100\n- Stall: $400 with probability 0.5, otherwise $300\nWhich has the best expected pay?"
+  value: "500"
+- text: "Profits are in hundreds of dollars. Red makes 9 with probability 0.5 and 1 otherwise. Blue makes 4. Which is best?"
+  value: "500"
+- text: "Red brings 200 complaints with probability 0.5 and 50 complaints otherwise. Blue brings 100 complaints. Which is better?"
+  value: "100"

@@ -49,7 +49,10 @@ def goal_of(asks: Sequence[Sentence], ledger: Ledger) -> Goal:
     asked = tuple(token for sentence in asks for token in sentence.tokens)
     nouns = [noun for index, token in enumerate(asked) if token.is_a(*_CRITERIA) for noun in _nouns(asked[index + 1 :])]
     ends = [token for index, token in enumerate(asked) if token.is_a("most", "least") and _is_direction(asked, index)]
-    is_cost = {bool(noun.is_a("loss", "charge", "pay")) for noun in nouns} | {token.is_a("least") for token in ends}
+    # A price or pay is a cost to one side and a gain to the other, so it shows no direction.
+    is_cost = {noun.is_a("loss") for noun in nouns if not noun.is_a("charge", "pay")} | {
+        token.is_a("least") for token in ends
+    }
     if len(is_cost) > 1:
         words = ledger.quote([*ends[:1], *nouns[:2]])
         raise Unclear(f"You wrote {words}. Do you want the option that is best for you, and by what measure?")

@@ -6,6 +6,7 @@ from causal_advisor.reading.builtin.decisions.facts import Amount, Facts, Option
 from causal_advisor.reading.builtin.decisions.lotteries import Branch, Lottery, branches_in
 from causal_advisor.reading.builtin.decisions.payoffs import Footing, direction
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
+from causal_advisor.reading.builtin.grammar.message import is_count
 from causal_advisor.reading.builtin.grammar.phrases import mentioned
 from causal_advisor.reading.builtin.grammar.tokens import Tokens, having
 from causal_tools.wording import listed, quoted
@@ -58,6 +59,13 @@ def check_options(facts: Facts, footing: Footing, ledger: Ledger) -> None:
         if option.amounts and having(option.amounts[0].words, "extra") and not option.outcomes and footing.is_cost:
             raise Unclear(f"What does {option.amounts[0].token.text} come on top of?")
     for option in options:
+        if (
+            option.words
+            and is_count(option.words[0])
+            and option.words[0].value == len(options)
+            and len(option.words) > 4
+        ):
+            raise Unclear(f"Which option do the figures under {ledger.quote(option.words)} belong to?")
         _check_is_option(option, options, ledger)
     revenues = [a for o in options for a in o.amounts if _says(a, "revenue", "sales") and not o.sure]
     if revenues and any(_says(amount, "profit") for amount in facts.amounts):

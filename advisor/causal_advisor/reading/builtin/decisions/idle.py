@@ -36,7 +36,9 @@ def check_idle(facts: Facts, known: Stems, events: Stems, has_table: bool, ledge
             raise Unclear(f"How does {ledger.quote(words)} bear on the decision?")
         ledger.place(words, "single")
         ledger.place(words if having(words, "always") else (), "past")  # "The cost is paid either way".
-        if is_caption or ((words[0].start < first or not unknown) and not having(words, "period", *MONEY)):
+        if is_caption or (
+            not having(words, "period") and (words[0].start < first or not (unknown or having(words, *MONEY)))
+        ):
             ledger.place(token for token in words if token.word == "each")
         if having(words, "full") and not having(words, "not"):  # A policy that covers the loss in full.
             ledger.place(words, "cover")

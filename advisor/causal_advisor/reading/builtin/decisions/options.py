@@ -102,7 +102,7 @@ class Speaker:
         has_figures = any(not later.is_idle for later in following)
         is_label = clause.closer in (":", "=", "-", "–", "—", "->", "(") and has_figures and len(words) < 8
         is_label &= not having(words, "be", "have") and not (
-            clause.closer == "(" and following[0].is_idle is False and following[0].amount is None
+            has_figures and clause.closer == "(" and not following[0].is_idle and following[0].amount is None
         )
         is_lead = words[0].word in LEADS and clause.closer == "," and has_figures
         if self._is_heading and clause.opener == ":" and self._is_held and self.option and len(words) < 5:

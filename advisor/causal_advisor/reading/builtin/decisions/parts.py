@@ -70,6 +70,7 @@ def parts_of(tokens: Tokens, ledger: Ledger) -> list[Parts]:
         # "Cost: $500" and "P(rain) = 0.3" are one clause each.
         is_field = bool(last) and not having(last, "number") and all(t.is_a(*_FIELDS) or not t.stem for t in last)
         is_field &= bool(having(last, *MONEY, "chance")) and not having(last, "verdict", "else", "if")
+        is_field &= not any(token.word in ("repair", "fix", "sell", "invest", "auction", "license") for token in last)
         is_value = clause.opener in (":", "=") and bool(having(last, "chance")) and not having(last, "number")
         if (is_field and (clause.opener != "(" or last[-1].is_a("chance"))) or (is_value and len(clause.tokens) == 1):
             clauses[-1] = Clause(last + clause.tokens, clauses[-1].opener, clause.closer)
@@ -86,8 +87,8 @@ def amount_of(parts: Parts, carried: Amount | None, ledger: Ledger) -> Amount:
     unit = token.quantity.unit if token.quantity else None
     if token.quantity and not unit:
         noun = next((t for t in after[:2] if not t.is_a("extra")), None)
-        if noun and noun.word.removesuffix("s") in _UNITS:
-            unit = noun.text if noun.text.endswith("s") else f"{noun.text}s"
+        if noun and _is_unit(noun):
+            unit = noun.text if noun.text.endswith("s") or noun.is_a("unit") else f"{noun.text}s"
             ledger.place(after[: after.index(noun) + 1])
             after = after[after.index(noun) + 1 :]
     ledger.place([token] if not token.value else ())
@@ -143,6 +144,8 @@ def _role(token: Token, before: Tokens, after: Tokens, unit: str | None) -> Role
         return "charge"
     if verb and verb.is_a("take"):
         return "loss" if unit and not unit.isupper() else "charge" if verb.word == "takes" else "gain"
+    if verb and verb.word.startswith("offer") and len(gap) < 3 and not having(gap, "preposition") and not noun:
+        return "gain"  # "The bank offers her $500".
     if before and before[-1].word == "between":
         return "plain"
     is_obliged = verb is not None and any(word.word == "must" for word in before[: before.index(verb)][-1:])
@@ -168,7 +171,7 @@ def _role(token: Token, before: Tokens, after: Tokens, unit: str | None) -> Role
     if governor is not None and governor.is_a("offer"):
         return "plain"
     is_given = governor is not None and governor.word in ("with", "to")
-    is_of_chance = governor is not None and governor.word == "of" and not stems(gap)
+    is_of_chance = governor is not None and governor.word == "of" and all(not t.stem or t.is_a(*_BETWEEN) for t in gap)
     return "plain" if is_bare or is_of_chance or is_given else None
 
 
@@ -222,7 +225,11 @@ def _counts_things(token: Token, following: Tokens) -> bool:
     """The number in "9,000 visitors" is no payoff. It stays unplaced, and so is asked about."""
     is_plain = token.quantity is not None and not token.quantity.unit and bool(token.value)
     nouns = [word for word in following if word.stem and not word.is_a(*MONEY, *_BETWEEN, "else")]
-    return is_count(token) or (is_plain and any(noun.word.removesuffix("s") not in _UNITS for noun in nouns))
+    return is_count(token) or (is_plain and not all(map(_is_unit, nouns)))
+
+
+def _is_unit(noun: Token) -> bool:
+    return noun.is_a("unit") or noun.word.removesuffix("s") in _UNITS
 
 
 def _is_none(token: Token, following: Tokens) -> bool:
@@ -282,7 +289,11 @@ def _is_chance(token: Token, body: Tokens, clause: Clause) -> bool:
     at = body.index(token)
     following = body[at + 1] if at + 1 < len(body) else None
     if following and following.word == "of" and not having(body[:at], "chance"):
-        return clause.opener == "(" or bool(having(body[at:], "period", "ill", "people"))
+        return (
+            clause.opener == "("
+            or (at > 0 and body[at - 1].word == "on")
+            or bool(having(body[at:], "period", "ill", "people"))
+        )
     if (
         following
         and following.is_a("gain", "loss", "charge", "extra", "most", "least")

@@ -84,6 +84,8 @@ def _is_cost(facts: Facts, goal: Goal, ledger: Ledger) -> bool:
         and not any(token.word.startswith(("liv", "life", "surviv")) for token in ledger.tokens)
     ):
         raise Unclear("Is more time better here, or less?")
+    if having(ledger.tokens, "unit") and not any(token.word.startswith(("earn", "profit")) for token in ledger.tokens):
+        raise Unclear(f"Are more {having(ledger.tokens, 'unit')[0].text} better, or fewer?")
     if roles & {"gain", "pays"} or any(a.token.quantity and a.token.quantity.is_signed for a in amounts):
         return False
     if roles <= {"loss", "charge"} and "loss" in roles:
@@ -139,5 +141,8 @@ def _check_scales(amounts: Sequence[Amount], ledger: Ledger) -> None:
     scaled = [abs(a.token.value) for a in amounts if a.token not in bare]
     small = [token for token in bare if abs(token.value) < 1000 and token.quantity and not token.quantity.unit]
     is_unapplied = bare and scale_in(ledger.text.replace("%", " ")) not in (None, 0.01)
+    is_unapplied = is_unapplied or (
+        bare and any(t.word in ("hundreds", "thousands", "millions") for t in ledger.tokens)
+    )
     if is_unapplied or (small and scaled and not any(amount.scale for amount in amounts)):
         ledger.doubts.append(f"Is {(small or bare)[0].text} in single units, in thousands or in millions?")

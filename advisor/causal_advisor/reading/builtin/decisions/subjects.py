@@ -45,6 +45,16 @@ def subject_of(body: Tokens) -> Tokens:
     if [token.word for token in words[:2]] == ["with", "probability"]:
         words = words[first_index(words, "share") + 1 :]
     figure = first_index(words, "number", "zero", "chance")
+    for index, token in enumerate(words[: figure - 1] if figure else ()):
+        if (
+            token.word == "that"
+            and index
+            and words[index + 1].is_a("article")
+            and words[index - 1].is_a("learn", "estimate")
+        ):
+            return subject_of(words[index + 1 :])  # "She is told that the fund ...".
+        if token.word == "who" and words[index + 1].stem:
+            return words[index + 1 :][: first_index(words[index + 2 :], "have", "be", "helper", *MONEY, "number") + 1]
     frame = first_index(words[:figure], "estimate")
     if (
         0 < frame < figure - 2

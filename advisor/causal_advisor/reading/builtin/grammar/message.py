@@ -80,6 +80,13 @@ def set_aside_counts(tokens: Tokens, counts: Sequence[int], counted: Stems, ledg
             is_listed = any(later.word == ":" for later in following[: first_index(following, "number")])
             is_known = not nouns or having(nouns, "label", *classes) or any(noun.stem in counted for noun in nouns)
             is_listed |= index == 0 or [before.word for before in tokens[max(0, index - 2) : index]] == ["there", "are"]
+            is_listed |= index > 0 and tokens[index - 1].word in (
+                "considering",
+                "offered",
+                "between",
+                "of",
+                "comparing",
+            )
             if (is_known or is_listed) and not having(nouns, "period", "repeat"):
                 ledger.set_aside(token, "It counts things that the model lists.")
 

@@ -1,8 +1,10 @@
 """Split text into quantities, classed words and punctuation."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from causal_advisor.reading.builtin.grammar.lexicon import classes, opposites
 from causal_advisor.text.quantities import Quantity, find_quantities
@@ -65,7 +67,7 @@ def tokenise(text: str) -> Tokens:
             tokens.append(_number(quantity, tokens[-1] if tokens else None))
             position = quantity.end
     tokens += _words(plain, position, len(plain))
-    return tuple(_with_letter_names(tokens))
+    return tuple(_with_letter_names(_with_units(tokens)))
 
 
 def having(tokens: Iterable[Token], *names: str) -> Tokens:
@@ -142,6 +144,12 @@ def _stem(word: str) -> str:
     for _ in ("plural", "ending", "root"):
         stem = _SUFFIX.sub("", stem, count=1)
     return re.sub(r"(?<=\w\w)(\w)\1$", r"\1", stem)
+
+
+def _with_units(tokens: list[Token]) -> list[Token]:
+    """An unknown word that follows three or more numbers is their unit: "pesos", "cans"."""
+    nouns = Counter(after.word for token, after in pairwise(tokens) if token.is_a("amount") and not after.classes)
+    return [replace(t, classes=frozenset({"unit"})) if nouns[t.word] > 2 and not t.classes else t for t in tokens]
 
 
 def _with_letter_names(tokens: list[Token]) -> Iterator[Token]:
