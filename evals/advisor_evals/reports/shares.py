@@ -15,7 +15,14 @@ class Share(Spec):
 
     @property
     def words(self) -> str:
-        return f"{self.count / self.of:.0%} ({self.low:.0%}–{self.high:.0%})" if self.of else "–"
+        if not self.of:
+            return "–"
+        return f"{_percent(self.count / self.of)} ({_percent(self.low)}–{_percent(self.high)})"
+
+
+def _percent(part: float) -> str:
+    """With decimals where rounding would make it none or all."""
+    return f"{part:.2%}" if 0 < part < 0.01 or 0.99 < part < 1 else f"{part:.0%}"
 
 
 def share(count: int, of: int) -> Share:

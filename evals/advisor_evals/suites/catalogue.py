@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from advisor_evals.suites import public
 from advisor_evals.suites.case import Case, Suite
 from advisor_evals.suites.case_files import read_cases
+from advisor_evals.suites.generator.cases import generate
 from causal_tools import ProblemError
 from causal_tools.errors import unknown
 
@@ -14,6 +16,11 @@ _PLAIN_LANGUAGE = Path(__file__).parent.parent / "cases" / "plain_language.jsonl
 # Name -> its origin, and its cases for a seed.
 _SUITES: dict[str, tuple[str, Callable[[int], tuple[Case, ...]]]] = {
     DEFAULT_SUITE: ("Model-written; each answer computed by a script.", lambda seed: read_cases(_PLAIN_LANGUAGE)),
+    "generated": ("Made from templates with seed {seed}; answers by plain arithmetic.", generate),
+    "cladder": ("CLadder, by Jin and others (2023).", lambda seed: public.cladder()),
+    "counterbench": ("CounterBench, by Chen, Singh, Ma and Tang (2025).", lambda seed: public.counterbench()),
+    "qrdata": ("QRData, by Liu and others (2024). CC BY-NC 4.0.", lambda seed: public.qrdata()),
+    "causcibench": ("CauSciBench, by causalNLP. Partly non-commercial.", lambda seed: public.causcibench()),
 }
 
 

@@ -1,0 +1,1 @@
+"""Fresh problems with known models. Their answers come from plain arithmetic, never from our solver."""
