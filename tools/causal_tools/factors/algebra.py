@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from causal_tools.errors import TooLarge
+from causal_tools.factors.work import spend
 
 Scope = tuple[int, ...]
 
@@ -46,11 +47,13 @@ def sizes_of(factors: Iterable[Factor]) -> dict[int, int]:
 
 
 def require_room(cells: float, axes: int = 0) -> None:
+    """For a table that is about to be filled."""
     if cells > MAX_CELLS or axes > _MAX_AXES:
         raise TooLarge(
             f"the model needs a table of {min(cells, 1e300):.2g} cells over {axes} variables; the limits are "
             f"{MAX_CELLS:,} and {_MAX_AXES}. Use fewer states, fewer parents, or decisions that see less."
         )
+    spend(cells)
 
 
 def joint_scope(factors: Iterable[Factor]) -> Scope:

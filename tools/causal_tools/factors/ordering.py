@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from causal_tools.errors import TooLarge
 from causal_tools.factors.algebra import MAX_CELLS, Factor, require_room
+from causal_tools.factors.work import spend
 
 MAX_WORK = 2_000_000_000  # Cells touched in one elimination: several seconds.
 _WORTH_A_SECOND_TRY = 1_000_000
@@ -28,6 +29,7 @@ def elimination_order(factors: Sequence[Factor], blocks: Sequence[Collection[int
     require_room(order.widest, order.axes)
     if order.work > MAX_WORK:
         raise TooLarge(f"the model needs over {MAX_WORK:,} steps to solve exactly. Use fewer states or parents.")
+    spend(order.work)
     return order.variables
 
 

@@ -9,12 +9,15 @@ from causal_tools.errors import ProblemError
 from causal_tools.factors.algebra import BATCH, Factor, by_batch, restrict
 from causal_tools.factors.diagram import Stage
 from causal_tools.factors.elimination import marginal
+from causal_tools.factors.work import spend
 from causal_tools.language.distributions import Array
 from causal_tools.network.risk import Plan
-from causal_tools.network.rules import reached_choices, rules_in_words, rules_of
+from causal_tools.network.rules import MAX_CASES, reached_choices, rules_in_words, rules_of
 from causal_tools.network.setting import Setting
 from causal_tools.network.spec import NOT_APPLICABLE
 from causal_tools.network.structure import Structure
+
+_WORK_TO_WORD_A_CASE = 3000  # In cells, as it is done in Python.
 
 
 @dataclass(frozen=True)
@@ -100,11 +103,11 @@ def _can_arise(setting: Setting, stage: Stage) -> bool:
 def regrets_of(setting: Setting, options: Options) -> dict[str, Array]:
     """How far each option falls short. Where the best plan is a rule and no one option, that rule is added."""
     members = len(setting.tables.valid)
-    regrets = {}
+    regrets, noise = {}, setting.noise
     for label, worth in options.worths.items():
         with np.errstate(invalid="ignore"):
             shortfall = np.broadcast_to(options.best - worth, members)
-        regrets[label] = np.where(shortfall <= setting.noise, 0.0, shortfall)
+        regrets[label] = np.where(shortfall <= noise, 0.0, shortfall)
     plain = {label: regret for label, regret in regrets.items() if label not in options.limited}
     needs_a_rule = setting.tables.valid & ~np.any([regret == 0 for regret in plain.values()], axis=0)
     rules: dict[str, Array] = {}
@@ -115,6 +118,7 @@ def regrets_of(setting: Setting, options: Options) -> dict[str, Array]:
         for member in np.flatnonzero(needs_a_rule).tolist():
             column = min(member, cases.shape[1] - 1)
             if (key := cases[:, column].tobytes()) not in labels:
+                spend(_WORK_TO_WORD_A_CASE * min(cases[:, column].sum(), MAX_CASES))
                 labels[key] = _rule_label(setting, options.decision, choices, column)
             rules.setdefault(labels[key], np.full(members, np.nan))[member] = 0
     # A search may find a plan that takes one option throughout, and miss it when held to that option.

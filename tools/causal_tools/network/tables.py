@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from causal_tools.errors import ProblemError, TooLarge
 from causal_tools.factors.algebra import BATCH, SAMPLE, Factor, aligned, by_batch, constant, joint_scope, sizes_of
+from causal_tools.factors.work import spend
 from causal_tools.language.binding import Bound, Call, InState, parts
 from causal_tools.language.distributions import FAMILIES, Draws
 from causal_tools.language.evaluation import evaluate
@@ -65,8 +66,10 @@ class Tables:
                 raise ProblemError(f"{place}: a random draw cannot stand here. Make it a quantity, and use its name.")
             factors.append(self.uniforms(stream))
         scope = joint_scope(factors)
-        if prod(sizes_of(factors).values()) * len(pieces) > MAX_FORMULA_WORK:
+        work = prod(sizes_of(factors).values()) * len(pieces)
+        if work > MAX_FORMULA_WORK:
             raise TooLarge(f"{place}: the formula needs over {MAX_FORMULA_WORK:,} operations. Split it into steps.")
+        spend(work)
 
         def look_up(piece: str | InState) -> NDArray[Any]:
             if isinstance(piece, str):

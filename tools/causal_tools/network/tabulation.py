@@ -7,6 +7,7 @@ import numpy as np
 
 from causal_tools.errors import Contradiction, ProblemError
 from causal_tools.factors.algebra import BATCH, SAMPLE, Factor, combine, constant, with_axis
+from causal_tools.factors.work import metered
 from causal_tools.language.distributions import FAMILIES, Array, Draws, margin_of_error
 from causal_tools.memo import remembered
 from causal_tools.network.chances import chance_table
@@ -22,7 +23,8 @@ _UNMOVED = constant(0)
 
 @remembered
 def _usual_tables(problem: Problem) -> Tables:
-    return tabulate(problem, {}, Draws())
+    with metered(np.inf):  # Or a count of work would depend on whether these were already made.
+        return tabulate(problem, {}, Draws())
 
 
 def tables_for(problem: Problem, draws: Draws) -> Tables:

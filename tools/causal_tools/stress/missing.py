@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from causal_tools.errors import Contradiction, TooLarge
+from causal_tools.factors.work import SECOND, within
 from causal_tools.language.distributions import FAMILIES, Array
 from causal_tools.language.formula import words_in
 from causal_tools.problem import Problem
@@ -23,9 +24,11 @@ from causal_tools.verdicts import YES
 from causal_tools.wording import amount, capitalised, listed, quoted
 
 MAX_MISSING = 300
+STEP_WORK = 4 * SECOND  # For each of three: the sweep, finding the inputs that matter, and the rule.
 _RANDOM_POINTS = 3000
 _MOST_CORNER_INPUTS = 10
 _TRIALS_EACH = 400
+_APPROXIMATE = "Each was solved by sampling, so the figures are approximate."
 
 
 def sweep_points(problem: Problem) -> dict[str, Array]:
@@ -57,8 +60,8 @@ def sweep_points(problem: Problem) -> dict[str, Array]:
 
 def require_a_proper_point(problem: Problem) -> None:
     """If no values of the missing inputs make a proper model, raise the fault as it stands at harmless ones."""
-    kind = kind_of(problem)
-    if not kind.check(problem, {name: values[:200] for name, values in sweep_points(problem).items()}):
+    kind, points = kind_of(problem), sweep_points(problem)
+    if not any(kind.check(problem, {name: values[:count] for name, values in points.items()}) for count in (4, 200)):
         small = [
             Input(name=g.name, value=1e-9 if g.unit == PROBABILITY else 1, source=Recorded()) for g in problem.missing
         ]
@@ -68,7 +71,9 @@ def require_a_proper_point(problem: Problem) -> None:
 def sweep_missing(probe: Probe) -> Finding:
     problem, query, frame = probe.problem, probe.query, probe.frame
     points = sweep_points(problem)
-    response = probe(points)
+    response = within(STEP_WORK, lambda: probe(points))
+    if response is None:
+        return _unswept(probe)
     proper = np.flatnonzero(~np.isnan(response.value))
     if not len(proper):
         require_a_proper_point(problem)
@@ -77,7 +82,8 @@ def sweep_missing(probe: Probe) -> Finding:
     response = Response(response.value[proper], {label: regret[proper] for label, regret in response.regrets.items()})
 
     always_best = [label for label, regret in response.regrets.items() if (regret == 0).all()]
-    moves_choice, moves_value = _what_matters(probe, points, response)
+    matters = within(STEP_WORK, lambda: _what_matters(probe, points, response))
+    moves_choice, moves_value = matters or (list(problem.missing), list(problem.missing))
     low, high = float(response.value.min()), float(response.value.max())
     is_fixed = high - low <= 1e-9 * max(abs(low), abs(high))
     is_bounded = frame.unit == PROBABILITY or all(given.unit == PROBABILITY for given in moves_value)
@@ -86,7 +92,7 @@ def sweep_missing(probe: Probe) -> Finding:
         needed = [] if always_best else moves_choice or list(problem.missing)
     else:
         needed = [] if is_fixed else moves_value or list(problem.missing)
-    rule = _rule(probe, needed, points, response, frame, wants_a_choice) if needed else None
+    rule = within(STEP_WORK, lambda: _rule(probe, needed, points, response, frame, wants_a_choice)) if needed else None
     finding = Finding(
         choice=always_best[0] if always_best and not query.comparison else None,
         ties=() if query.comparison else tuple(always_best[1:]),
@@ -98,13 +104,32 @@ def sweep_missing(probe: Probe) -> Finding:
         guarantee=Guarantee(method="heuristic", draws=len(proper), gap=None),
         notes=(
             f"The missing inputs were tried at {len(proper):,} joint values. That is a search, and no proof.",
-            *["Each was solved by sampling, so the figures are approximate."] * _draws_at_all(problem),
+            *[_APPROXIMATE] * _draws_at_all(problem),
+            *["Not checked: which of the missing inputs matter, as the model is too large."] * (matters is None),
         ),
         tables=frame.tables,
         facts=frame.facts,
     )
     return finding.model_copy(
         update={"headline": _headline(finding, frame, needed or problem.missing, moves_value, rule)}
+    )
+
+
+def _unswept(probe: Probe) -> Finding:
+    """A thinner sweep could not show that an input is needless, so all are asked for. One alone may get its rule."""
+    frame, (first, *others) = probe.frame, probe.problem.missing
+    rule = None if others else within(STEP_WORK, lambda: threshold_rule(probe, first, {first.name: 0.0}))
+    unknown = listed((f"the {given.words}" for given in probe.problem.missing), most=4)
+    unchecked = "Not checked: whether the answer needs the missing inputs, as the model is too large to sweep."
+    searched = "The missing input was tried on a grid of values. That is a search, and no proof."
+    return Finding(
+        unit=frame.unit,
+        needs=(Need(input=first.name, rule=rule), *(Need(input=given.name) for given in others)),
+        guarantee=Guarantee(method="heuristic", draws=len(grid_for(first, probe.problem)) if rule else 0, gap=None),
+        notes=(searched, *[_APPROXIMATE] * _draws_at_all(probe.problem)) if rule else (unchecked,),
+        headline=(f"It depends on {unknown}.", f"{capitalised(rule)}.") if rule else (f"It may depend on {unknown}.",),
+        tables=frame.tables,
+        facts=frame.facts,
     )
 
 

@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from time import monotonic
 
 import numpy as np
 
 from causal_tools.errors import ProblemError, TooLarge
+from causal_tools.factors.work import SECOND, OutOfWork, metered, within
 from causal_tools.language.distributions import Array, Draws
 from causal_tools.problem import Problem
 from causal_tools.registry import Query, kind_of
@@ -22,9 +24,11 @@ from causal_tools.verdicts import NO, YES
 from causal_tools.wording import amount, capitalised, threshold
 
 SECONDS = 3.0
+STEP_WORK = 2 * SECOND  # A step that would take more is not taken, so the last one cannot overrun by much.
 SWING = 0.2  # An input with no range of its own is moved this share of its value each way.
 _INPUTS_AT_ONCE = 12
 _MOST_UNKNOWNS = 12
+_TOO_LARGE = "as the model is too large to solve many times over"
 
 
 @dataclass
@@ -50,14 +54,23 @@ class Stress:
     learning: Finding | None = None
 
 
+@dataclass
+class _Found:
+    """What moving the inputs showed, and how many of them met each fate."""
+
+    flips: list[Flip]
+    swings: list[Swing]
+    checked: int = 0
+    unsearched: int = 0  # Moved for the tornado only.
+    too_large: int = 0
+
+
 def stress_test(problem: Problem, query: Query, answer: Finding, budget: Budget, draws: Draws) -> Stress:
     choice = answer.choice if answer.verdict is None else YES if answer.verdict else NO
     ranges = learning = None
     if any(given.distribution for given in problem.inputs) and budget.allows_a_step():
-        try:
-            ranges = across_ranges(Probe(problem, query, draws), answer, choice)
-        except TooLarge:
-            ranges = None
+        with suppress(TooLarge):
+            ranges = within(STEP_WORK, partial(across_ranges, Probe(problem, query, draws), answer, choice))
     sensitivity = _sensitivity(problem, query, answer, choice, budget, draws)
     if query.tool.worth_knowing:
         learning = _learning(query.tool.worth_knowing(problem, query.question, replace(draws, size=512)), budget)
@@ -67,12 +80,17 @@ def stress_test(problem: Problem, query: Query, answer: Finding, budget: Budget,
 def _learning(unknowns: Iterator[Figure], budget: Budget) -> Finding | None:
     figures: list[Figure] = []
     notes: tuple[str, ...] = ("Not checked: any unknowns that the table leaves out.",)
-    with suppress(ProblemError):  # Knowing more can make a diagram too large. The figures so far stand.
+    try:
         while len(figures) < _MOST_UNKNOWNS and budget.allows_a_step():
-            if (figure := next(unknowns, None)) is None:
+            with metered(STEP_WORK):
+                figure = next(unknowns, None)
+            if figure is None:
                 notes = ()
                 break
             figures.append(figure)
+    except (ProblemError, OutOfWork):  # Knowing more can make a diagram too large. The figures so far stand.
+        if not figures:
+            return Finding(notes=(f"Not checked: what finding out first is worth, {_TOO_LARGE}.",))
     if not figures:
         return None
     figures.sort(key=lambda figure: -figure.value)
@@ -93,24 +111,15 @@ def _sensitivity(
     except TooLarge:
         notes.append(f"Not checked: the numbers in the model's tables, as there are over {MAX_LITERALS}.")
     probe = Probe(kind_of(problem).complete(problem), query, draws)
-    waiting = list(probe.problem.inputs)
-    flips, swings = list[Flip](), list[Swing]()
-    try:
-        while waiting and budget.allows_a_step():
-            # Groups double, so a step that overruns the budget takes about as long as all before it. An uncertain input
-            # goes alone, as the others average over it.
-            count = min(len(probe.problem.inputs) - len(waiting) + 1, _INPUTS_AT_ONCE)
-            group = [g for g in waiting if not g.distribution][:count] or waiting[:1]
-            found = _stress_group(probe, group, choice)
-            flips, swings = flips + found[0], swings + found[1]
-            waiting = [given for given in waiting if given not in group]
-    except TooLarge:
-        notes.append(f"Not checked: {len(waiting)} inputs, as the model is too large to solve many times over.")
-    else:
-        notes += [f"Not checked: {len(waiting)} of the {len(probe.problem.inputs)} inputs, for lack of time."] * bool(
-            waiting
-        )
-    if choice and len(waiting) < len(probe.problem.inputs):
+    found = _stress_inputs(probe, choice, budget)
+    flips, swings, total = found.flips, found.swings, len(probe.problem.inputs)
+    if found.unsearched:
+        notes.append(f"Not checked: flip points for {found.unsearched} of the {total} inputs, {_TOO_LARGE}.")
+    if found.too_large:
+        notes.append(f"Not checked: {found.too_large} of the {total} inputs, {_TOO_LARGE}.")
+    if late := total - found.checked - found.unsearched - found.too_large:
+        notes.append(f"Not checked: {late} of the {total} inputs, for lack of time.")
+    if choice and found.checked:
         notes.append(
             f"Flip points come from a grid search of over {GRID_POINTS} values for each input, one at a time; "
             "a change that comes and goes between two of them would be missed."
@@ -126,6 +135,31 @@ def _sensitivity(
         charts=(tornado,) * bool(swings),
         notes=tuple(notes),
     )
+
+
+def _stress_inputs(probe: Probe, choice: str | None, budget: Budget) -> _Found:
+    found, waiting, most = _Found([], []), list(probe.problem.inputs), _INPUTS_AT_ONCE
+    try:
+        while waiting and budget.allows_a_step():
+            # Groups double, so a step that overruns the budget takes about as long as all before it. An uncertain input
+            # goes alone, as the others average over it.
+            group = [g for g in waiting if not g.distribution][: min(found.checked + 1, most)] or waiting[:1]
+            if result := within(STEP_WORK, partial(_stress_group, probe, group, choice)):
+                found.checked += len(group)
+            elif len(group) > 1:
+                most = len(group) // 2
+                continue
+            elif choice and (result := within(STEP_WORK / 2, partial(_stress_group, probe, group, None))):
+                found.unsearched += 1
+            else:
+                result = [], []
+                found.too_large += 1
+            found.flips += result[0]
+            found.swings += result[1]
+            waiting = [given for given in waiting if given not in group]
+    except TooLarge:
+        found.too_large += len(waiting)
+    return found
 
 
 def _width(swing: Swing) -> float:
