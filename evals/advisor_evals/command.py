@@ -65,6 +65,6 @@ def evaluate(
             max_wrong=max_wrong,
             as_json=as_json,
         )
-        has_passed = evaluation.run(options)
+        has_passed = evaluation.compare_runs(compare, options) if compare else evaluation.run(options)
     if not has_passed:
         raise typer.Exit(THRESHOLD_MISSED)

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from advisor_evals.files import digest, write_text
-from advisor_evals.reports.report import Report, report_of
+from advisor_evals.reports.comparison import compare, comparison_as_text
+from advisor_evals.reports.page import as_html
+from advisor_evals.reports.report import Report, read_report, report_of
 from advisor_evals.reports.terminal import as_text
 from advisor_evals.reports.thresholds import missed
 from advisor_evals.running.batch_files import read_replies, replies_files, write_replies, write_requests
@@ -63,6 +65,22 @@ def run(options: Options) -> bool:
         _write_batch(done, options, settings)
     if all(result.fault == "service" for result in report.results):
         raise ServiceError(f"every case failed: {report.results[0].reason}")
+    return _passes(report, options)
+
+
+def compare_runs(paths: tuple[Path, Path], options: Options) -> bool:
+    """Whether the second run meets the thresholds."""
+    if options.suites or options.out or options.kinds or options.half or options.limit:
+        raise ProblemError("--compare reads two whole reports. Only --json and the thresholds go with it.")
+    first, second = map(read_report, paths)
+    comparison = compare(first, second)
+    print(
+        comparison.model_dump_json(indent=2, ensure_ascii=True) if options.as_json else comparison_as_text(comparison)
+    )
+    return _passes(second, options)
+
+
+def _passes(report: Report, options: Options) -> bool:
     misses = missed(report, options.min_right, options.max_wrong)
     for miss in misses:
         _say(miss)
@@ -109,7 +127,8 @@ def _answered_by(setup: Setup, done: Sequence[Done]) -> str:
 
 def _write_reports(report: Report, folder: Path) -> None:
     write_text(folder / "report.json", report.model_dump_json(indent=2))
-    _say(f"Wrote {folder / 'report.json'}.")
+    write_text(folder / "report.html", as_html(report))
+    _say(f"Wrote report.json and report.html in {folder}.")
 
 
 def _write_batch(done: Sequence[Done], options: Options, settings: Settings) -> None:

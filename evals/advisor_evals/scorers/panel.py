@@ -1,6 +1,10 @@
 """Every score that a response gets, besides that of its answer."""
 
 from advisor_evals.scorers.asking import score_asking
+from advisor_evals.scorers.disclosure import score_disclosure
+from advisor_evals.scorers.grounding import score_grounding
+from advisor_evals.scorers.model_read import score_model
+from advisor_evals.scorers.regret import score_regret
 from advisor_evals.scorers.score import Given, Score
 from advisor_evals.suites.case import Case
 from causal_advisor.advice.model import Advice
@@ -23,4 +27,11 @@ MEASURES = {
 
 def scores_for(case: Case, given: Given, advice: Advice | None, shown: str) -> dict[str, Score]:
     """An LLM alone gives no advice, so it has no model, grounding or disclosures to score."""
-    return score_asking(case.expect, given)
+    scores = score_asking(case.expect, given) | score_regret(case, given)
+    if advice is None:
+        return scores
+    if case.true_model:
+        scores |= score_model(case.true_model, advice.problem)
+    # Advice that computed nothing would pass both for free, and pad their figures. It counts only if it fails.
+    checks = {"grounding": score_grounding(advice, shown, case.text), "disclosure": score_disclosure(advice, shown)}
+    return scores | {name: score for name, score in checks.items() if advice.findings or score.value != 1}
