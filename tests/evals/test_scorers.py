@@ -126,3 +126,10 @@ def test_sampling_called_exact_fails_and_so_does_hiding_the_disclosures(advice):
     ).reason
     assert all(name in reason for name in ("method", "guarantee", "uncertainty"))
     assert score_disclosure(advice, as_text(advice)).value < 0.5
+
+
+def test_percentage_points_are_read_as_a_share():
+    advice = Advisor().solve(ROOT / "examples" / "treatment-by-sex.yaml")
+    shown = as_text(advice, full=True)
+    assert score_grounding(advice, shown, "").value == 1
+    assert score_grounding(advice, shown.replace("20 percentage", "23 percentage"), "").value < 1

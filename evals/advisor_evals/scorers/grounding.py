@@ -7,7 +7,7 @@ from advisor_evals.scorers.score import Score
 from causal_advisor.advice.model import Advice
 from causal_advisor.text.quantities import find_quantities
 
-_FIGURE = re.compile(r"(?<![\w.])(-?)[$€£¥₹]?(\d+(?:,\d{3})*(?:\.(\d+))?)(?:e([-+]\d+))?(%?)")
+_FIGURE = re.compile(r"(?<![\w.])(-?)[$€£¥₹]?(\d+(?:,\d{3})*(?:\.(\d+))?)(?:e([-+]\d+))?(%|\s+percentage\s+points?)?")
 # The names of statistics, and the numbers of a list.
 _NO_FIGURE = re.compile(r"95%(?=\s+(?:error|interval|of\s+those))|1-in-100|(?<=\s\s)\d\.(?= )")
 # Prose that restates the numbers cannot vouch for them. Charts hold so many that any figure would find a match.
