@@ -1,5 +1,6 @@
-"""What a decision's question asks for."""
+"""What a decision's question asks for: the best option by any measure, unless a word shows that it wants more."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -9,7 +10,7 @@ from causal_advisor.reading.builtin.decisions.facts import Option
 from causal_advisor.reading.builtin.decisions.parts import MONEY
 from causal_advisor.reading.builtin.decisions.subjects import option_mentioned
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
-from causal_advisor.reading.builtin.grammar.message import unknown_words
+from causal_advisor.reading.builtin.grammar.lexicon import forms
 from causal_advisor.reading.builtin.grammar.phrases import Stems
 from causal_advisor.reading.builtin.grammar.sentences import Sentence, clauses_of
 from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, first_index, having
@@ -19,6 +20,31 @@ HARMLESS = (
     "total", "estimate", "people", "instead", "sure", "gross", "first",
 )  # fmt: skip
 _CRITERIA = ("mean", "most", "least")
+# Measures of which less is better, beside the lexicon's losses.
+BURDENS = frozenset(
+    forms("""downtime outage~ wait waiting duration lateness waste wastage spoilage scrap defects errors faults failures
+    complaints casualties deaths fatalities injuries accidents emissions pollution expensive costly costlier costliest
+    dearer dearest pricier priciest slower slowest outgoings overrun~ churn leakage latency harm""")
+)
+_NOT_MONEY = frozenset(forms("time duration wait delay~ downtime number count distance weight length demand"))
+_QUALIFIERS = frozenset(forms("net total overall monetary money financial final possible long-run long-term"))
+# Words that ask for something other than the best expected payoff. The ledger watches the lexicon's own such classes.
+_OTHER_AIMS = frozenset(
+    forms("""mode modal typical volatile volatility variable variability variation consistent consistently predictable
+    stable steadier steadiest reliable reliably secure surest often frequently upside downside potential ceiling floor
+    peak extreme~ tail squared cubed percentage percent proportion relative efficiency efficient multiple payback
+    poorer poorest weaker weakest inferior bottom discard~ eliminate~ reject~ shun~ runner together jointly pair mix
+    blend allocate~ allocation sum cumulative lifetime decade~ compound~ repeated repeatedly perspective viewpoint
+    standpoint view fairest greenest ethical unweighted simple hindsight sensitive sensitivity switch~_point fair
+    beat~ outperform~ margin_between lead_over""")
+)
+_MERITS = frozenset(
+    forms("attractive good desirable favourable favorable preferred preferable appealing sensible suitable promising")
+)
+_OTHER_PARTIES = frozenset(
+    forms("insurer~ casino house bookmaker bank lender landlord supplier buyer seller customer~")
+)
+_OCCASIONS = frozenset(forms("play game visit trip journey attempt go round ticket bet"))
 
 
 @dataclass(frozen=True)
@@ -47,16 +73,23 @@ def is_foresight(sentence: Sentence) -> bool:
 
 def goal_of(asks: Sequence[Sentence], ledger: Ledger) -> Goal:
     asked = tuple(token for sentence in asks for token in sentence.tokens)
-    nouns = [noun for index, token in enumerate(asked) if token.is_a(*_CRITERIA) for noun in _nouns(asked[index + 1 :])]
-    ends = [token for index, token in enumerate(asked) if token.is_a("most", "least") and _is_direction(asked, index)]
-    # A price or pay is a cost to one side and a gain to the other, so it shows no direction.
-    is_cost = {noun.is_a("loss") for noun in nouns if not noun.is_a("charge", "pay")} | {
-        token.is_a("least") for token in ends
-    }
-    if len(is_cost) > 1:
+    nouns = [
+        noun
+        for sentence in asks
+        for index, token in enumerate(sentence.tokens)
+        if token.is_a(*_CRITERIA)
+        for noun in _nouns(sentence.tokens[index + 1 :], token)
+    ]
+    ends = having(asked, "most", "least")
+    is_cost = {way for way in map(_is_burden, nouns) if way is not None} | {token.is_a("least") for token in ends}
+    is_money = any(token.quantity and token.quantity.unit for token in ledger.tokens)
+    if len(is_cost) > 1 or (is_money and any(noun.word in _NOT_MONEY for noun in nouns)):
         words = ledger.quote([*ends[:1], *nouns[:2]])
         raise Unclear(f"You wrote {words}. Do you want the option that is best for you, and by what measure?")
-    return Goal(is_cost.pop() if is_cost else None, nouns[0] if nouns else None)
+    names = [noun for noun in nouns if not re.search(r"(?:ive|ly|ier|iest|able)$", noun.word)]
+    is_net = any(token.word in ("net", "net of", "after costs") for token in asked)
+    names = [noun for noun in names if not (is_net and noun.word in ("revenue", "sales"))]
+    return Goal(is_cost.pop() if is_cost else None, names[0] if names else None)
 
 
 def wish_of(asks: Sequence[Sentence]) -> Wish:
@@ -85,49 +118,62 @@ def option_valued(asks: Sequence[Sentence], options: Sequence[Option]) -> Option
 def check_asks(
     asks: Sequence[Sentence], known: Stems, events: Stems, lone: Stems, ledger: Ledger, *allowed: str
 ) -> None:
-    """After the word that says what to go by, a question may name no event and no chance."""
+    """A question may use any words but those of another aim, an event or a chance. `allowed` classes are exempt."""
+    asked = tuple(token for sentence in asks for token in sentence.tokens)
+    if not having(asked, "choose", "worth", *_CRITERIA, *allowed) and not any(t.word[:2] == "or" for t in asked):
+        raise Unclear("What do you want to know? I can find the option with the best expected payoff.")
     for sentence in asks:
         tokens = sentence.tokens
-        criterion = first_index(tokens, *_CRITERIA)
-        # "Per ticket", of a lone gamble whose amounts are all for one ticket.
-        units = [
-            a
-            for a, b in pairwise(tokens)
-            if a.word == "per" and (b.stem in lone or (lone and b.word in ("play", "game")))
-        ]
-        ledger.place(units)
-        unknown = tuple(
-            t
-            for t in unknown_words(tokens, known, *HARMLESS, *allowed)
-            if t not in units and not (units and t.word == "play")
-        )
-        verbs = [
-            token for token, following in pairwise(tokens) if following.word == "it" and tokens[-1].word == "or not"
-        ]
-        # A new noun or verb ("the roof", "do I park") is harmless. Any other new word may qualify the criterion.
-        odd = [
-            token
-            for before, token in pairwise(tokens[criterion:])
-            if token in unknown and not token.text[0].isupper() and token not in verbs
-            if not before.is_a("article", "person", *_CRITERIA) and before not in unknown
-        ]
-        odd += [*unknown[4:], *(token for token in tokens if token.stem in events and not token.is_a(*HARMLESS))]
-        odd += [token for token in having(tokens, "chance") if token.word != "risk"]
-        if odd:
+        if odd := [token for token in _odd_words(tokens, known, events, ledger) if not token.is_a(*allowed)]:
             raise Unclear(
                 f"How does {ledger.quote(odd[:1])} in {ledger.quote(tokens)} bear on the answer? I can find the option "
                 "with the best expected payoff, or what information is worth."
             )
-        ledger.place(token for token in tokens if token.word == "each" and sentence.is_question)
-        ledger.place(tokens, "single")
-        for clause in clauses_of(tokens):  # "If she is risk neutral", "given these figures".
-            if all(not token.stem or token.is_a("actor", "plain", *_CRITERIA, *MONEY) for token in clause.tokens):
-                ledger.place(clause.tokens[:1] if having(clause.tokens, "plain", *_CRITERIA) else (), "if")
         if any(
             before.word in ("with", "under", "given") and token.is_a("perfect")
-            for before, token in pairwise(tokens[criterion:])
+            for before, token in pairwise(tokens[first_index(tokens, *_CRITERIA) :])
         ):
             raise Unclear("Do you want what perfect information is worth, or the expected payoff once you have it?")
+        _place_framing(sentence, asked, known, lone, ledger)
+
+
+def _odd_words(tokens: Tokens, known: Stems, events: Stems, ledger: Ledger) -> list[Token]:
+    decider = {token.stem for token in ledger.tokens[:5]}
+    odd = [token for token in tokens if token.word in _OTHER_AIMS and token.stem not in known]
+    odd += [token for token in tokens if token.stem in events and not token.is_a(*HARMLESS)]
+    for before, token in pairwise(tuple(token for token in tokens if not token.is_a("article"))):
+        is_figures = token.word in ("probabilities", "chances", "odds") and not before.is_a(*_CRITERIA, "choose", "be")
+        is_borne = token.word == "risk" and not before.is_a(*_CRITERIA, "choose", "preposition", "joiner")
+        is_chance = token.is_a("chance") and not is_figures and not is_borne
+        is_worse = before.is_a("least") and token.word in _MERITS
+        is_extreme = before.is_a("most", "least") and token.word in ("maximum", "minimum", "max", "min")
+        is_theirs = before.word in ("for", "to") and token.word in _OTHER_PARTIES and token.stem not in decider
+        is_longer = before.word in ("over", "across", "several") and token.is_a("period")
+        is_case = token.word in ("case", "scenario", "state", "event") and before.word not in ("each", "every")
+        is_case |= before.is_a("preposition") and token.stem in events and not token.is_a(*_CRITERIA, "period", "gain")
+        if is_chance or is_case or is_worse or is_extreme or is_theirs or is_longer or token.is_a("rival"):
+            odd.append(token)
+    return odd
+
+
+def _place_framing(sentence: Sentence, asked: Tokens, known: Stems, lone: Stems, ledger: Ledger) -> None:
+    """Place the warning words that here only frame the question."""
+    tokens = sentence.tokens
+    ledger.place(token for token in tokens if token.word == "each" and (sentence.is_question or having(tokens, "ask")))
+    ledger.place(tokens, "single")
+    ledger.place(token for token in tokens if token.word == "rank" and having(asked, "choose"))
+    units = {b.stem for a, b in pairwise(ledger.tokens) if a.word == "per" and a not in asked}
+    has_rates = bool(units or having(ledger.tokens, "period"))
+    for token, after in pairwise(token for token in tokens if not token.is_a("article")):
+        is_unit = token.word == "per" and (after.stem in units | lone or (after.word in _OCCASIONS and not has_rates))
+        is_net = token.word == "net of" and (after.stem in known or after.is_a("loss", "charge"))
+        ledger.place([token] if is_unit or is_net or token.word == "after costs" else ())
+    for clause in clauses_of(tokens):  # "If she is risk neutral", "given these figures".
+        condition = clause.tokens[first_index(clause.tokens, "if") :]
+        is_aim = any(token.word.startswith(("want", "wish", "aim", "care", "goal")) for token in condition[:4])
+        is_plain = all(not token.stem or token.is_a("actor", "plain", *_CRITERIA, *MONEY) for token in condition)
+        if (is_aim and having(condition, *_CRITERIA)) or (is_plain and having(condition, "plain", *_CRITERIA)):
+            ledger.place(condition[:1])
 
 
 def check_criterion(asks: Sequence[Sentence], options: Sequence[Option], ledger: Ledger) -> None:
@@ -142,6 +188,7 @@ def check_criterion(asks: Sequence[Sentence], options: Sequence[Option], ledger:
         )
         is_margin = bool(tokens) and tokens[0].word == "how" and bool(having(tokens[1:], "most", "least", "choose"))
         is_margin &= not any(token.word in ("should", "best", "optimal") for token in tokens)
+        is_margin |= bool(tokens) and tokens[0].word in ("how", "what") and _compares(tokens, ledger)
         is_negative = any(token.is_negative and token.is_a("verdict") for token in tokens) and bool(
             having(tokens, "choose")
         )
@@ -152,16 +199,34 @@ def check_criterion(asks: Sequence[Sentence], options: Sequence[Option], ledger:
             )
 
 
-def _nouns(following: Tokens) -> Tokens:
-    """The noun in "expected total cost". "Value" says nothing of direction."""
-    for token in following[:4]:
-        if token.is_a(*MONEY) and not token.is_a("take") and token.word not in ("net", "value", "worth", "offer"):
-            return (token,)
-        if token.is_a("mark", "preposition", "joiner", "be", "worth"):
+def _compares(tokens: Tokens, ledger: Ledger) -> bool:
+    """As "how much does it save" does, unless the amounts are themselves savings."""
+    elsewhere = {token.stem for token in ledger.tokens if token.start < tokens[0].start}
+    gaps = ("save", "saves", "saved", "saving", "savings", "extra", "additional", "improvement", "edge", "off")
+    return any(
+        token.word in ("than", "over") or (token.word in gaps and token.stem not in elsewhere) for token in tokens
+    )
+
+
+def _nouns(following: Tokens, criterion: Token) -> Tokens:
+    """The measure in "expected total cost" or "average travel time". "Value" says nothing of direction."""
+    words = []
+    for token in following[:5]:
+        if token.word in ("number", "amount", "of") and following[0].word in ("number", "amount"):
+            continue
+        if not token.stem or token.is_a("worth", "choose", "take", *_CRITERIA) or token.word in ("value", "offer"):
             break
-    return ()
+        if (token.word not in _QUALIFIERS and not token.is_a("period")) or (token.word[-1] == "s" and not words):
+            words.append(token)
+    known = [token for token in words if token.is_a(*MONEY) or token.word in BURDENS]
+    if known or criterion.word not in ("expected", "average", "mean"):
+        return tuple(known[:1])
+    is_noun = [token for token in words[:2] if not token.is_a("plain", "attitude") or token.word == "time"]
+    return tuple(is_noun[-1:])
 
 
-def _is_direction(asked: Tokens, index: int) -> bool:
-    """The words "The most we should pay" and "the largest fee" are about information, and set no goal."""
-    return not having(asked[index + 1 : index + 3], "worth", "charge") or asked[index].is_a("least")
+def _is_burden(noun: Token) -> bool | None:
+    """A price or pay is a cost to one side and a gain to the other, and an unknown measure may be either."""
+    if noun.is_a("charge", "pay"):
+        return None
+    return True if noun.is_a("loss") or noun.word in BURDENS else False if noun.is_a("gain") else None
