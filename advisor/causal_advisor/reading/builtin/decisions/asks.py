@@ -149,7 +149,7 @@ def _odd_words(tokens: Tokens, known: Stems, events: Stems, ledger: Ledger) -> l
         is_extreme = before.is_a("most", "least") and token.word in ("maximum", "minimum", "max", "min")
         is_theirs = before.word in ("for", "to") and token.word in _OTHER_PARTIES and token.stem not in decider
         is_longer = before.word in ("over", "across", "several") and token.is_a("period")
-        is_case = token.word in ("case", "scenario", "state", "event") and before.word not in ("each", "every")
+        is_case = token.word in ("case", "scenario", "state") and bool(before.stem) and not before.is_a("repeat", "ask")
         is_case |= before.is_a("preposition") and token.stem in events and not token.is_a(*_CRITERIA, "period", "gain")
         if is_chance or is_case or is_worse or is_extreme or is_theirs or is_longer or token.is_a("rival"):
             odd.append(token)

@@ -25,6 +25,23 @@ class Plan:
     questions: tuple[str, ...]
 
 
+def wish_with(study: Study | None, wish: Wish, asks: Sequence[Sentence]) -> Wish:
+    """A question that speaks of the study and not of the best plan asks what the study is worth."""
+    if study is None or wish in ("perfect", "study"):
+        return wish
+    asked = [token for sentence in asks for token in sentence.tokens]
+    is_plan = any(token.word in ("or", "strategy", "plan", "optimal", "best") for token in asked)
+    is_worth = bool(having(asked, "worth", "pay", "study", "change"))
+    is_exact = study.grid is None and not any(having(s.tokens, "share") for s in study.sentences)
+    if is_plan and (is_exact or (having(asked, "worth") and having(asked, "study") and not having(asked, "choose"))):
+        raise Unclear(f"Do you want the best plan, or what the {study.name} is worth?")
+    if is_worth and not is_plan:
+        if any(token.word in ("net", "profit", "payoff") for token in asked) and not having(asked, "change", "hold"):
+            raise Unclear(f"Do you want the expected payoff of the best plan, or what the {study.name} is worth?")
+        return "perfect" if is_exact else "study"
+    return "choice"
+
+
 def plan_of(payoffs: Payoffs, builder: Builder, study: Study | None, wish: Wish, asks: Sequence[Sentence]) -> Plan:
     events = [event.variable for event in builder.events.values()]
     if wish in ("choice", "mean") and study is None:

@@ -2,7 +2,6 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import replace
 
 from causal_advisor.reading.builtin.decisions.asks import (
     Wish,
@@ -19,12 +18,12 @@ from causal_advisor.reading.builtin.decisions.idle import check_idle
 from causal_advisor.reading.builtin.decisions.lotteries import lottery_of
 from causal_advisor.reading.builtin.decisions.model import Builder
 from causal_advisor.reading.builtin.decisions.names import name_options
+from causal_advisor.reading.builtin.decisions.payoff_tables.reading import read_payoff_table
 from causal_advisor.reading.builtin.decisions.payoffs import footing_of
-from causal_advisor.reading.builtin.decisions.plans import plan_of
+from causal_advisor.reading.builtin.decisions.plans import plan_of, wish_with
 from causal_advisor.reading.builtin.decisions.prose import read_prose
 from causal_advisor.reading.builtin.decisions.risk import risk_in
 from causal_advisor.reading.builtin.decisions.studies import Study, study_in
-from causal_advisor.reading.builtin.decisions.tables import read_table
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.message import Message, figures, set_aside_counts
 from causal_advisor.reading.builtin.grammar.phrases import Stems, stems
@@ -38,6 +37,8 @@ _WATCHED = ("attitude", "measure", "repeat", "past", "adjust", "change", "zero")
 
 
 def read_decision(message: Message, ledger: Ledger) -> Draft:
+    if message.grids:
+        return read_payoff_table(message, ledger)
     risk, message = risk_in(message, ledger)
     asks = [*filter(is_criterion, message.statements), *message.asks]
     if not asks:
@@ -46,9 +47,9 @@ def read_decision(message: Message, ledger: Ledger) -> Draft:
     statements = [sentence for sentence in message.statements if sentence not in asks]
     wish = wish_of(asks)
     is_perfect = wish == "perfect" or any(having(s.tokens, "perfect") and having(s.tokens, "study") for s in statements)
-    study, statements = study_in(statements, message.grids[1] if len(message.grids) == 2 else None, is_perfect, ledger)
-    wish = _wish_with(study, wish, asks)
-    facts = _facts(message, statements, asks, ledger)
+    study, statements = study_in(statements, None, is_perfect, ledger)
+    wish = wish_with(study, wish, asks)
+    facts = _facts(statements, asks, ledger)
     name_options(facts.options, asks, _actors(statements, asks), study.name if study else None, ledger)
     goal = goal_of(asks if wish in ("choice", "mean") else [s for s in asks if s not in message.asks], ledger)
     footing = footing_of(facts, goal, [study.price] if study and study.price else [], ledger)
@@ -75,21 +76,9 @@ def read_decision(message: Message, ledger: Ledger) -> Draft:
     return ledger.draft(Problem(inputs=tuple(ledger.inputs.values()), model=model, questions=plan.questions), _WATCHED)
 
 
-def _facts(message: Message, statements: Sequence[Sentence], asks: Sequence[Sentence], ledger: Ledger) -> Facts:
-    if len(message.grids) > 2:
-        raise Unclear("Could you put the options, chances and payoffs in one table?")
+def _facts(statements: Sequence[Sentence], asks: Sequence[Sentence], ledger: Ledger) -> Facts:
     facts = Facts()
     read_prose(statements, _actors(statements, asks), ledger, facts)
-    if message.grids:
-        if stray := [amount for amount in facts.amounts if amount.token.value]:
-            raise Unclear(f"How does {ledger.quote(stray[0].words)} bear on the figures in the table?")
-        facts.notes += [amount.words for amount in facts.amounts]
-        facts.idle += [option.words for option in facts.options if option.words and not option.amounts]
-        facts.options.clear()
-        facts.beliefs[:] = [replace(belief, owner=None) for belief in facts.beliefs]
-        read_table(message.grids[0], [*statements, *asks], facts, ledger)
-        if not having(ledger.tokens, "share", "equal"):
-            raise Unclear("Are the columns cases of which one will happen? If so, what is the chance of each?")
     if not any(amount.token.value for amount in facts.amounts):
         raise Unclear("What are the options, and what would each gain or cost in each case?")
     if not any(option.outcomes for option in facts.options):
@@ -109,23 +98,6 @@ def _actors(statements: Sequence[Sentence], asks: Sequence[Sentence]) -> Stems:
         if verbs and not figures(sentence.tokens) and having(tokens, "choose", "plain", "amount", "offer"):
             found += tokens[: verbs[0]][-1:]
     return stems(token for token in found if not token.is_a("label", "name"))
-
-
-def _wish_with(study: Study | None, wish: Wish, asks: Sequence[Sentence]) -> Wish:
-    """A question that speaks of the study and not of the best plan asks what the study is worth."""
-    if study is None or wish in ("perfect", "study"):
-        return wish
-    asked = [token for sentence in asks for token in sentence.tokens]
-    is_plan = any(token.word in ("or", "strategy", "plan", "optimal", "best") for token in asked)
-    is_worth = bool(having(asked, "worth", "pay", "study", "change"))
-    is_exact = study.grid is None and not any(having(s.tokens, "share") for s in study.sentences)
-    if is_plan and (is_exact or (having(asked, "worth") and having(asked, "study") and not having(asked, "choose"))):
-        raise Unclear(f"Do you want the best plan, or what the {study.name} is worth?")
-    if is_worth and not is_plan:
-        if any(token.word in ("net", "profit", "payoff") for token in asked) and not having(asked, "change", "hold"):
-            raise Unclear(f"Do you want the expected payoff of the best plan, or what the {study.name} is worth?")
-        return "perfect" if is_exact else "study"
-    return "choice"
 
 
 def _add_doing_nothing(facts: Facts, wish: Wish, is_cost: bool) -> None:

@@ -1,0 +1,1 @@
+"""Decisions whose payoffs stand in a table."""

@@ -1,0 +1,319 @@
+"""Read a choice whose payoffs stand in a table."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from causal_advisor.reading.builtin.decisions.asks import (
+    Wish,
+    check_asks,
+    check_criterion,
+    goal_of,
+    is_criterion,
+    is_foresight,
+    wish_of,
+)
+from causal_advisor.reading.builtin.decisions.facts import Option
+from causal_advisor.reading.builtin.decisions.lotteries import Branch
+from causal_advisor.reading.builtin.decisions.model import Builder
+from causal_advisor.reading.builtin.decisions.payoff_tables.cells import (
+    SCALES,
+    Case,
+    Entry,
+    Gamble,
+    is_cost,
+    label,
+    split,
+)
+from causal_advisor.reading.builtin.decisions.payoff_tables.chances import chance_list
+from causal_advisor.reading.builtin.decisions.payoff_tables.layouts import Setting, gambles_in
+from causal_advisor.reading.builtin.decisions.payoff_tables.matching import keys, named_in
+from causal_advisor.reading.builtin.decisions.payoff_tables.measures import (
+    UNITS,
+    Measure,
+    amount_of,
+    is_caption,
+    measure_of,
+)
+from causal_advisor.reading.builtin.decisions.payoff_tables.notes import (
+    check_note,
+    says_gross,
+    says_rest_is_nothing,
+    set_aside_scenery,
+    with_notes,
+)
+from causal_advisor.reading.builtin.decisions.plans import Payoffs, plan_of, wish_with
+from causal_advisor.reading.builtin.decisions.risk import risk_in
+from causal_advisor.reading.builtin.decisions.studies import study_in
+from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
+from causal_advisor.reading.builtin.grammar.message import Grid, Message
+from causal_advisor.reading.builtin.grammar.phrases import stems, trimmed
+from causal_advisor.reading.builtin.grammar.sentences import Sentence
+from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, having
+from causal_advisor.reading.replies import Draft
+from causal_advisor.text.numerals import CURRENCIES
+from causal_tools.network.spec import Network, Objective
+from causal_tools.problem import Problem
+from causal_tools.wording import listed, quoted
+
+_WATCHED = ("attitude", "measure", "repeat", "past", "adjust", "change", "zero")
+_ITEMS = ("cost", "costs", "fees", "revenue", "revenues", "sales", "tax", "profit", "expenses")
+_INFORMATION = ("study", "perfect", "worth", "detect", "test", "hold", "after", "learn")
+
+
+def read_payoff_table(message: Message, ledger: Ledger) -> Draft:
+    risk, message = risk_in(_without_false_asks(message), ledger)
+    aims = [s for s in message.statements if is_criterion(s) and not is_caption(s.tokens)]
+    if not aims and not message.asks:
+        raise Unclear("What do you want to know? I can find the option with the best expected payoff.")
+    asks = [*aims, *message.asks, *filter(is_foresight, message.statements)]
+    grids, lists, accuracy = _sorted_tables(message.grids)
+    statements = [sentence for sentence in message.statements if sentence not in asks]
+    wish = wish_of(asks)
+    is_perfect = wish == "perfect" or any(having(s.tokens, "perfect") and having(s.tokens, "study") for s in statements)
+    study, notes = study_in(statements, accuracy, is_perfect, ledger)
+    wish = wish_with(study, wish, asks)
+    asked = tuple(token for sentence in asks for token in sentence.tokens)
+    setting = Setting((*(sentence.tokens for sentence in notes), *lists), asked, ledger)
+    table = tuple(token for grid in grids for token in grid.tokens)
+
+    gambles = gambles_in(grids[0], setting) if len(grids) == 1 else [_titled(grid, setting) for grid in grids]
+    _place_labels(gambles, table, ledger)
+    goal = goal_of(asks if wish in ("choice", "mean") else [s for s in asks if s not in message.asks], ledger)
+    goal = replace(goal, is_cost=False) if risk and goal.is_cost is None else goal
+    captioned = replace(setting, statements=tuple(sentence.tokens for sentence in statements))
+    corner = grids[0].cells[0][0]
+    gambles = with_notes(gambles, setting, measure_of(gambles, corner, goal, captioned).footing.is_cost)
+    measure = measure_of(gambles, corner, goal, captioned)
+    gambles = [_completed(gamble, gambles, measure, setting) for gamble in gambles]
+    builder = Builder(measure.footing, ledger, sum(bool(gamble.cases) for gamble in gambles) == 1)
+    if study and study.price:
+        price = amount_of(Entry(study.price.token, ()), True, measure, _entries(gambles), ledger)
+        if price.token.value:
+            ledger.cite(price.token, f"{study.name} price", price.unit, price.scale)
+    payoffs = _payoffs(gambles, measure, builder, wish, asked)
+    plan = plan_of(payoffs, builder, study, wish, asks)
+
+    with ledger.noting_doubts():
+        _check_question(asks, gambles, list(payoffs), study is not None or wish == "perfect", ledger)
+        for sentence in notes:
+            is_title = any(trimmed(sentence.tokens) == gamble.name for gamble in gambles)
+            if not is_title and not (
+                ledger.is_placed(sentence.tokens[0]) and says_rest_is_nothing(sentence.tokens, gambles)
+            ):
+                check_note(sentence.tokens, gambles, table, setting)
+    set_aside_scenery(gambles, table, captioned)
+    footing = measure.footing
+    if risk and (footing.is_cost or any(e.token.value < 0 or is_cost(e.measure) for e in _entries(gambles))):
+        raise Unclear("Your utility applies to final wealth. What is your wealth at the end of each case?")
+    objective = Objective(name=footing.noun, goal="minimise" if footing.is_cost else "maximise", unit=footing.unit)
+    model = Network(variables=tuple(plan.variables), objectives=(objective,), risk=risk)
+    return ledger.draft(Problem(inputs=tuple(ledger.inputs.values()), model=model, questions=plan.questions), _WATCHED)
+
+
+def _without_false_asks(message: Message) -> Message:
+    """The "which" of "the deposit, which we pay up front" asks nothing."""
+    false = [
+        sentence
+        for sentence in message.asks
+        if not sentence.is_question and not having(sentence.tokens, "mean", "most", "least", "worth")
+        if [token.word for token in having(sentence.tokens[1:], "choose")] == ["which"] and len(message.asks) > 1
+    ]
+    statements = sorted((*message.statements, *false), key=lambda sentence: sentence.start)
+    return replace(message, statements=tuple(statements), asks=tuple(s for s in message.asks if s not in false))
+
+
+def _sorted_tables(grids: Sequence[Grid]) -> tuple[list[Grid], list[Tokens], Grid | None]:
+    """The tables of payoffs, the chances that another table lists, and the table of a test's accuracy."""
+    payoffs, lists, accuracies = [], [], []
+    for grid in grids:
+        is_chances = all(t.value <= 1 and not t.value < 0 for column in grid.columns for cell in column for t in cell)
+        if len(grids) > 1 and (phrases := chance_list(grid)) and not having(sum(grid.names, ()), "amount"):
+            lists += phrases
+        elif len(grids) > 1 and is_chances and len(grid.headings) > 1:
+            accuracies.append(grid)
+        else:
+            payoffs.append(grid)
+    if not payoffs or len(accuracies) > 1:
+        raise Unclear("Could you put the options, chances and payoffs in one table?")
+    return payoffs, lists, next(iter(accuracies), None)
+
+
+def _titled(grid: Grid, setting: Setting) -> Gamble:
+    """One of several tables, each of which holds the outcomes of the option named just above it."""
+    start, text = grid.tokens[0].start, setting.ledger.text
+    titles = [trimmed(words) for words in setting.statements if words[-1].end < start]
+    gambles = gambles_in(grid, setting)
+    if (
+        len(gambles) > 1
+        or not titles
+        or not 0 < len(titles[-1]) < 6
+        or text[titles[-1][-1].end : start].count("\n") > 2
+    ):
+        raise Unclear("Could you put the options, chances and payoffs in one table?")
+    return replace(gambles[0], name=titles[-1])
+
+
+def _place_labels(gambles: Sequence[Gamble], table: Tokens, ledger: Ledger) -> None:
+    """The words of a name or a heading warn of nothing, unless they are a remark on an option or on a figure."""
+    remarks = {token for entry in _entries(gambles) for token in entry.remark}
+    remarks |= {
+        t for entry in _entries(gambles) for t in having(entry.measure, "attitude", "measure", "past", "repeat")
+    }
+    remarks -= {token for entry in _entries(gambles) for token in entry.measure if token.word.endswith("case")}
+    for gamble in gambles:
+        ledger.place(_name(gamble.name), "attitude", "measure", "past", "repeat")
+        remarks |= set(gamble.name[len(_name(gamble.name)) :])
+        for words in (_name(gamble.name), *(case.event for case in gamble.cases)):
+            for token in having(words, "number"):
+                if not any(token == case.chance for case in gamble.cases):
+                    ledger.set_aside(token, "It is part of a name in the table.")
+    ledger.place(
+        t for t in table if not t.quantity and (t not in remarks or t.word == "present value") and t.word != "regret"
+    )
+    cited = {entry.token for entry in _entries(gambles)}
+    for token in having(table, "amount"):
+        if token not in cited and not ledger.is_cell(token) and token.quantity and not token.quantity.unit:
+            ledger.set_aside(token, "It is part of a name in the table.")
+
+
+def _completed(gamble: Gamble, gambles: Sequence[Gamble], measure: Measure, setting: Setting) -> Gamble:
+    """With the case that the table leaves unsaid, once it is clear how the sure amounts and the others add up."""
+    ledger, minimises = setting.ledger, measure.footing.is_cost
+    name = ledger.quote(_name(gamble.name))
+    if any(entry.token.value for entry in gamble.sure) and gamble.cases:
+        _check_outlays(gamble, minimises, setting)
+    chances = [case.chance for case in gamble.cases if isinstance(case.chance, Token) and case.chance.quantity]
+    total = sum(chance.value for chance in chances)
+    notes = [words for words in setting.statements if says_rest_is_nothing(words, gambles)]
+    if not chances or len(chances) < len(gamble.cases) or total > 0.989:
+        return gamble
+    is_harm = minimises and all(having(e.measure, "harm", "extra") or gamble.sure for e in gamble.uncertain)
+    is_prize = any(token.stem in ("win", "priz") for entry in gamble.uncertain for token in entry.heading)
+    is_lone = len(chances) == 1
+    if notes or (is_harm and (is_lone or total < 0.5)) or (is_lone and not minimises and (is_prize or gamble.sure)):
+        for words in notes:
+            ledger.place(token for token in words if not token.is_a("limit", "correction", "attitude", "adjust"))
+        return replace(gamble, cases=(*gamble.cases, Case((), "rest")))
+    if is_lone:
+        raise Unclear(f"What do you gain or pay with {name} in the remaining case?")
+    return gamble
+
+
+def _check_outlays(gamble: Gamble, minimises: bool, setting: Setting) -> None:
+    """A cost is added to, or taken off, the other figures only if they cannot already hold it."""
+    captions = [words for words in setting.statements if is_caption(words) or len(words) < 9]
+    measures = [entry.measure for entry in gamble.uncertain]
+    if any(says_gross(words) for words in (*setting.statements, *measures)):
+        return
+    if minimises:
+        is_extra = all(having(e.heading, "harm", "extra") or having(e.heading, "preposition") for e in gamble.uncertain)
+        is_apart = all(having(entry.measure, "charge", "always", "extra") for entry in gamble.sure)
+        is_apart |= not keys(label(gamble.sure[0].measure)) <= keys(sum(measures, ())) and all(measures)
+        is_clear = (is_extra or is_apart) and not any(having(words, "total") for words in (*measures, *captions))
+    else:
+        is_clear = not any(having(words, "net") or is_cost(words) for words in measures)
+        is_clear &= not any(having(words, "net") for words in captions if words is not gamble.sure[0].measure)
+        is_clear |= all(having(entry.measure, "extra") for entry in gamble.sure)
+        is_clear &= not any(having(words, "extra") for words in measures)
+    if not is_clear:
+        figure, outlay = gamble.uncertain[0].token.text, gamble.sure[0].token.text
+        name = setting.ledger.quote(_name(gamble.name))
+        setting.ledger.doubts.append(f"Is {figure} before or after the {outlay} that {name} costs?")
+
+
+def _payoffs(gambles: Sequence[Gamble], measure: Measure, builder: Builder, wish: Wish, asked: Tokens) -> Payoffs:
+    ledger, entries = builder.ledger, _entries(gambles)
+    payoffs: Payoffs = {}
+    for gamble in gambles:
+        option = _option(gamble, len(gambles) == 1, ledger)
+        if any(option.name.casefold() == other.name.casefold() for other in payoffs):
+            raise Unclear(f"Two options are called {quoted(option.name)}. What is each called?")
+        option.sure = [amount_of(entry, bool(gamble.cases), measure, entries, ledger) for entry in gamble.sure]
+        lottery = tuple(
+            Branch(case.chance, case.event, tuple(amount_of(e, False, measure, entries, ledger) for e in case.entries))
+            for case in gamble.cases
+        )
+        if len(lottery) == 1 and (lottery[0].chance == "rest" or getattr(lottery[0].chance, "value", 0) == 1):
+            ledger.place(chance for chance in (lottery[0].chance,) if isinstance(chance, Token))
+            option.sure, lottery = [*option.sure, *lottery[0].amounts], ()
+        if not lottery and not option.sure:
+            raise Unclear(f"What do you gain or pay with {quoted(option.name)}?")
+        payoffs[option] = builder.cases(option, lottery)
+    if len(gambles) == 1 and wish != "mean":  # "Should I play?" sets a lone gamble against not taking it.
+        can_lose = gambles[0].sure or any(entry.token.value < 0 for entry in entries)
+        if measure.footing.is_cost or not can_lose or any(token.word == "which" for token in asked):
+            raise Unclear(
+                "I found only one option in the table. What are the others, and what would each gain or cost?"
+            )
+        payoffs[Option("do nothing", (), is_named=True)] = [(None, "0")]
+    return payoffs
+
+
+def _option(gamble: Gamble, is_lone: bool, ledger: Ledger) -> Option:
+    words = _name(gamble.name)
+    remark = gamble.name[len(words) :]
+    is_odd = (
+        having(remark, "period", "sell")
+        or any(t.word in {*SCALES, *UNITS, *CURRENCIES} for t in remark)
+        or any(t.word.endswith("ed") or t.word in ("gone", "taken", "full") for t in remark)
+    )
+    if is_odd or any(token.word in ("*", "†") for token in gamble.name):
+        raise Unclear(f"How does {ledger.quote(remark)} bear on {ledger.quote(words)}?")
+    measure, rest = split(words)
+    is_item = (
+        bool(words)
+        and words[-1].word in _ITEMS
+        and all(token.is_a("gain", "loss", "charge", "always", "total", "adjust") for token in words)
+    )
+    is_item |= any(
+        token.word in ("total", "average", "expected", "emv", "difference", "maximum") for token in words[:1]
+    )
+    if is_lone and (is_item or not words or measure == words):
+        return Option("go ahead", words or gamble.uncertain[0].heading or (gamble.uncertain[0].token,), is_named=True)
+    if not words or is_item:
+        raise Unclear(
+            f"Is {ledger.quote(gamble.name)} in the table an option? Please give only options, chances and payoffs."
+        )
+    if measure and measure != words and is_cost(measure) is not None:  # "Profit from renting".
+        words = trimmed(rest) or words
+    return Option(ledger.words(words).replace('"', ""), words, is_named=True)
+
+
+def _name(words: Tokens) -> Tokens:
+    return words[: next((index for index, token in enumerate(words) if index and token.word == "("), len(words))]
+
+
+def _check_question(
+    asks: Sequence[Sentence], gambles: Sequence[Gamble], options: Sequence[Option], is_information: bool, ledger: Ledger
+) -> None:
+    asked = tuple(token for sentence in asks for token in sentence.tokens)
+    names = [option.words for option in options]
+    known = stems(token for token in ledger.tokens if token not in asked)
+    cases = [case.event for case in gambles[0].cases]
+    events = stems(t for g in gambles for case in g.cases for t in case.event if is_cost((t,)) is None) - stems(
+        sum(names, ())
+    )
+    events -= frozenset.intersection(*map(stems, cases)) if len(cases) > 1 and all(cases) else frozenset()
+    lone = stems(names[0]) if len(gambles) == 1 else frozenset()
+    check_asks(asks, known, frozenset() if is_information else events, lone, ledger, *_INFORMATION * is_information)
+    ledger.place(token for token in asked if token.stem in stems(sum(names, ())))
+    ledger.place(
+        after
+        for word, after in pairwise(asked)
+        if word.is_a("mean") and after.stem in known and after.is_a("adjust", "change")
+    )
+    if is_information:
+        return
+    check_criterion(asks, options, ledger)
+    telling = tuple(
+        token for token in asked if not token.is_a("mean", "most", "least", "choose") and is_cost((token,)) is None
+    )
+    compared = named_in(telling, names)
+    if 1 < len(compared) < len(names):
+        left_out = listed(quoted(option.name) for index, option in enumerate(options) if index not in compared)
+        raise Unclear(f"Your question leaves out {left_out}. Is that an option too?")
+
+
+def _entries(gambles: Sequence[Gamble]) -> list[Entry]:
+    return [entry for gamble in gambles for entry in (*gamble.sure, *gamble.uncertain)]
