@@ -1,6 +1,6 @@
 """Errors that a person or an LLM can act on: each says where, what arrived and how to mend it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 
 
@@ -10,6 +10,10 @@ class ProblemError(ValueError):
 
 class Contradiction(ProblemError):
     """The model is well formed, but what it states cannot all be true. Only its author can say which part is wrong."""
+
+    def __init__(self, message: str, chances: Mapping[str, float] | None = None) -> None:
+        super().__init__(message)
+        self.chances = chances or {}  # Any that the message shows and that were computed, by what they are.
 
 
 class TooLarge(ProblemError):

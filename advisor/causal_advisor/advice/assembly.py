@@ -9,12 +9,13 @@ from itertools import groupby
 import causal_tools
 from causal_advisor.advice.answers import MAX_QUESTIONS, answer_of, questions_for, status_of
 from causal_advisor.advice.disclosures import disclosure_of, trust_line, without_a_result
-from causal_advisor.advice.model import Advice, Answer, Provenance, Question
+from causal_advisor.advice.model import CHECK, Advice, Answer, Provenance, Question
 from causal_advisor.advice.understanding import understanding_of
-from causal_tools import Finding, Problem
+from causal_tools import Contradiction, Finding, Problem
 from causal_tools.language.distributions import Draws
 from causal_tools.registry import kind_of, queries_of
-from causal_tools.spec.findings import NOT_CHECKED, Flip
+from causal_tools.spec.findings import NOT_CHECKED, Figure, Flip
+from causal_tools.spec.inputs import PROBABILITY
 from causal_tools.stress.sensitivity import Budget, Stress, stress_test
 from causal_tools.wording import amount, capitalised, threshold
 
@@ -86,6 +87,18 @@ def advise(
         ),
         provenance=_stamped(provenance, stress_steps=budget.taken),
     )
+
+
+def advise_or_ask(
+    problem: Problem, provenance: Provenance, progress: Progress, left_out: tuple[str, ...], steps: int | None = None
+) -> Advice:
+    """In a file a contradiction is an error. In the user's words it is a question."""
+    try:
+        return advise(problem, provenance, progress, left_out, steps)
+    except Contradiction as error:
+        advice = withheld(problem, [Question(text=capitalised(str(error)))], provenance, left_out)
+        figures = tuple(Figure(label=label, value=value, unit=PROBABILITY) for label, value in error.chances.items())
+        return advice.model_copy(update={"findings": (Finding(query=CHECK, figures=figures),)})
 
 
 def withheld(

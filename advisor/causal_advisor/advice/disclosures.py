@@ -42,7 +42,8 @@ def trust_line(problem: Problem, finding: Finding, provenance: Provenance) -> st
         if problem.missing
         else "Best plan found, and not proved best, for",
     }[finding.guarantee.method]
-    model = "the model in your file, which" if provenance.reader == "file" else "a model that you stated and that"
+    from_a_file = f"the model in your file{' with your changes' * provenance.is_amended}, which"
+    model = from_a_file if provenance.reader == "file" else "a model that you stated and that"
     risk = finding.facts.risk.partition(". ")[0] if finding.facts and finding.facts.risk else None
     return f"{result} {model} no data has tested{' here' * (provenance.reader == 'file')}." + (
         f" {risk}." if risk else ""
@@ -71,7 +72,8 @@ def _basis(problem: Problem, provenance: Provenance) -> str:
         "llm": "An LLM read it from your words, and code matched each number to them.",
     }[provenance.reader]
     confirmation = {
-        "second reading": " A second, separate reading gave the same answer.",
+        "second reading": " A second, separate reading agreed"
+        + (" before you changed it." if provenance.is_amended else "."),
         "user": " You confirmed the reading.",
         None: "",
     }[provenance.confirmed_by]
@@ -79,6 +81,7 @@ def _basis(problem: Problem, provenance: Provenance) -> str:
     flat = [g.words for g in problem.inputs if g.distribution and isinstance(g.value, Range) and g.value.likely is None]
     return (
         f"Assumed: no data has tested this model. {origin}{confirmation}"
+        + " Some of its numbers come from your later messages." * provenance.is_amended
         + f" You accepted suggestions for {listed(accepted)}." * bool(accepted)
         + f" All values in the range of {listed(flat)} count as equally likely." * bool(flat)
     )

@@ -4,47 +4,55 @@ import re
 
 from causal_advisor.advice.assembly import flips_in_words
 from causal_advisor.advice.model import Advice
+from causal_advisor.advice.understanding import understanding_of
 from causal_advisor.reading.checking import editable
-from causal_advisor.reading.own_words import ADVISES
-from causal_advisor.text.quantities import find_quantities
 from causal_advisor.text.words import closest, stems
+from causal_tools import Problem
 from causal_tools.wording import amount, capitalised, input_value, listed, quoted
 
 _PLACEHOLDER = re.compile(r"\{(\w*)\}")
-# Around a true finding, these could turn it into its opposite, or into a claim that no tool made.
-_TWISTS = re.compile(
-    r"n['’]t\b|\b(?:not|no|never|avoid|ignore|instead|opposite|wrong|false|safe|certain\w*|guarantee\w*|choose|pick)\b",
-    re.I,
+# All that an LLM may say around the findings. A list of forbidden words could never be complete.
+_CONNECTING = stems(
+    "a about after again also an analysis and answer any are as at be been below bottom brief briefly by can "
+    "cheers could colleague comes d dear decision detail do everyone few find finding follow for found friendly from "
+    "happy have hello here hi how i idea if in is it just keep know land let like line ll look love m main matter me "
+    "might mind more morning my note now number of on other our out over plain put question quick ran re regards "
+    "result s say see share short simple simply so some stand sum summary take talk team term thank thanks that the "
+    "there these they thing think thinking this those thought through to trust update us ve want wanted we what "
+    "when where which with word work worked would you your alternative compare change far hear"
 )
 
 
-def changes_between(before: Advice, after: Advice) -> tuple[str, ...]:
-    if before.problem is None or after.problem is None:
+def changes_between(before: Problem, earlier: Advice | None, after: Advice) -> tuple[str, ...]:
+    """`earlier` is the advice that was given on the problem as it was, if any was."""
+    if after.problem is None:
         return ()
-    old = {given.name: given for given in editable(before.problem).inputs}
+    lines = _changed_inputs(before, after.problem)
+    if not lines and before.model != after.problem.model and after.problem.model != editable(before).model:
+        said = understanding_of(before, ()).sentences
+        lines = [f"New in the model: {sentence}" for sentence in after.understood.sentences if sentence not in said][:3]
+    if not lines or earlier is None or before.questions != after.problem.questions:
+        return tuple(lines)
+    was, now = earlier.answer, after.answer
+    if was.choice and now.choice:
+        moves = f"changes from {quoted(was.choice)} to" if now.choice != was.choice else "stays"
+        lines.append(f"The choice {moves} {quoted(now.choice)}.")
+    if was.value is not None and now.value not in (None, was.value):
+        lines.append(f"The value was {amount(was.value, was.unit)}.")
+    return tuple(lines)
+
+
+def _changed_inputs(before: Problem, after: Problem) -> list[str]:
+    old = {given.name: given for given in editable(before).inputs}
     lines = []
-    for given in after.problem.inputs:
+    for given in after.inputs:
         was = old.get(given.name)
         if was and not given.is_missing and (was.value != given.value or was.is_missing):
             previously = "" if was.is_missing else f", and was {input_value(was)}"
             lines.append(f"{capitalised(given.words)} is now {input_value(given)}{previously}.")
-        elif was and given.value is None and not was.is_missing:
+        elif was and given.is_missing and not was.is_missing:
             lines.append(f"{capitalised(given.words)} is now unknown, and was {input_value(was)}.")
-    if not lines and before.understood.sentences != after.understood.sentences:
-        lines = [f"New in the model: {s}" for s in after.understood.sentences if s not in before.understood.sentences][
-            :3
-        ]
-    was_chosen, chosen = before.answer.choice, after.answer.choice
-    if lines and before.problem.questions == after.problem.questions:
-        if was_chosen and chosen:
-            lines.append(
-                f"The choice stays {quoted(chosen)}."
-                if chosen == was_chosen
-                else f"The choice changes from {quoted(was_chosen)} to {quoted(chosen)}."
-            )
-        if before.answer.value is not None and after.answer.value not in (None, before.answer.value):
-            lines.append(f"The value was {amount(before.answer.value, before.answer.unit)}.")
-    return tuple(lines)
+    return lines
 
 
 def why_not(advice: Advice, option: str | None) -> tuple[str, ...]:
@@ -79,23 +87,17 @@ def placeholders(advice: Advice) -> dict[str, str]:
     return {
         "answer": " ".join(advice.headline),
         "alternatives": advice.disclosure.comparison,
-        "would_change": " ".join(advice.would_change[:3]),
+        "would_change": " ".join(["What would change it:"] * bool(advice.would_change) + [*advice.would_change[:3]]),
         "worth_learning": " ".join(advice.worth_learning[:1]),
         "trust": advice.trust,
     }
 
 
 def reworded(advice: Advice, template: str) -> tuple[str, ...]:
-    """The LLM's text with the findings filled in. It is dropped whole if it says anything of its own."""
-    findings, own = placeholders(advice), _PLACEHOLDER.sub(" ", template)
-    options = [score.label for finding in advice.findings for score in finding.scores]
-    is_faithful = (
-        "{answer}" in template
-        and set(_PLACEHOLDER.findall(template)) <= findings.keys()
-        and not re.search(r"\d", own)
-        and all(quantity.is_incidental and quantity.value == 1 for quantity in find_quantities(own))
-        and not (ADVISES.search(own) or _TWISTS.search(own) or stems(own) & stems(" ".join(options)))
-    )
-    if not is_faithful:
-        return ("I could not reword it without adding to it, so here it is as computed.",)
-    return (_PLACEHOLDER.sub(lambda name: findings[name[1]], template),)
+    """The LLM's text with the findings filled in. If it says anything of its own, only the findings are kept."""
+    findings = placeholders(advice)
+    named = [name for name in _PLACEHOLDER.findall(template) if name in findings]
+    own = _PLACEHOLDER.sub(lambda name: " " if name[1] in findings else " ? ", template)
+    if "answer" in named and re.fullmatch(r"[^\d?]*", own) and stems(own) <= _CONNECTING:
+        return (_PLACEHOLDER.sub(lambda name: findings[name[1]], template).strip(),)
+    return (" ".join(filter(None, (findings[name] for name in dict.fromkeys(["answer", *named])))),)

@@ -9,6 +9,7 @@ from causal_tools.spec.base import Spec
 from causal_tools.spec.findings import Finding
 
 Status = Literal["answered", "bounded", "not_identifiable", "needs_input", "out_of_scope"]
+CHECK = "check"  # The query of the finding that reports a contradiction.
 
 
 class Answer(Spec):
@@ -66,7 +67,8 @@ class Provenance(Spec):
     llm_calls: int = 0
     retrieval_is_off: bool = False
     confirmed_by: Literal["second reading", "user"] | None = None
-    seed: int = 0
+    is_amended: bool = False  # Later messages changed some inputs.
+    seed: int = Field(default=0, ge=0)
     stress_steps: int = 0  # How far the stress tests got within their time.
     data_digests: tuple[str, ...] = ()
     versions: dict[str, str] = Field(default_factory=dict)
@@ -75,7 +77,7 @@ class Provenance(Spec):
 class Advice(Spec):
     format: Literal[1] = 1
     status: Status
-    headline: tuple[str, ...]
+    headline: tuple[str, ...] = Field(min_length=1)
     answer: Answer = Answer()
     questions: tuple[Question, ...] = ()
     changes: tuple[str, ...] = ()  # In a conversation: what this turn changed, in the problem and in the answer.
@@ -89,3 +91,7 @@ class Advice(Spec):
     problem: Problem | None = None
     findings: tuple[Finding, ...] = ()  # One for each question, then those of the stress tests.
     provenance: Provenance
+
+    @property
+    def was_solved(self) -> bool:
+        return any(finding.query != CHECK for finding in self.findings)

@@ -4,8 +4,8 @@ import json
 from math import isclose
 from os import PathLike
 
-from causal_advisor.advice.assembly import Progress, advise
-from causal_advisor.advice.model import Advice
+from causal_advisor.advice.assembly import Progress, advise_or_ask
+from causal_advisor.advice.model import Advice, Answer
 from causal_tools import ProblemError
 from causal_tools.files.formats import read_text
 from causal_tools.problem import validated
@@ -21,9 +21,13 @@ def load_advice(path: str | PathLike[str]) -> Advice:
 
 def recomputed(saved: Advice, progress: Progress) -> Advice:
     """Advice that computed nothing, because it asked or declined, is returned as it is."""
-    if saved.problem is None or not saved.findings:
+    if not saved.findings and saved.status in ("needs_input", "out_of_scope") and saved.answer == Answer():
         return saved
-    fresh = advise(saved.problem, saved.provenance, progress, saved.understood.left_out, saved.provenance.stress_steps)
+    if saved.problem is None:
+        raise ProblemError("the advice has an answer but no problem, so it cannot be recomputed.")
+    fresh = advise_or_ask(
+        saved.problem, saved.provenance, progress, saved.understood.left_out, saved.provenance.stress_steps
+    )
     return fresh.model_copy(update={"changes": saved.changes, "explanation": saved.explanation})
 
 

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from causal_advisor.reading.quotations import Unsupported, UserText, confirm
 from causal_advisor.text.quantities import Quantity
 from causal_tools.problem import Problem
-from causal_tools.spec.inputs import Assumed, Distribution, Input, Range, Stated
+from causal_tools.spec.inputs import PROBABILITY, Assumed, Distribution, Input, Range, Stated
 
 DOES_NOT_KNOW = re.compile(
     r"\b(?:(?:don['’]?t|do not) know|dunno|no (?:idea|clue)|not sure|unsure|can['’]?t say|idk)\b", re.I
 )
+_SCALE_PHRASE = re.compile(r"\bin\s+(?:\S+\s+)?(?:thousands|millions|billions)\b|\([$€£]\s?(?:k|m|bn|'?000s?)\)", re.I)
 
 
 @dataclass
@@ -65,3 +66,11 @@ def _confirmed(given: Input, text: UserText) -> tuple[Input, list[Quantity]]:
     if source.cell and quantities:  # The cell was checked, and the quotation was not.
         source = source.model_copy(update={"quote": ", ".join(dict.fromkeys(quantity.text for quantity in quantities))})
     return given.model_copy(update={"value": value, "source": source}), quantities
+
+
+def overlooks_a_scale(grounding: Grounding, text: UserText) -> bool:
+    """Amounts were taken as written, though the text says that they are in thousands or millions."""
+    if any(isinstance(given.source, Stated) and given.source.scale for given in grounding.inputs):
+        return False
+    amounts = [q for q, given in grounding.cited.items() if given.unit != PROBABILITY and q.form in ("plain", "money")]
+    return any(q.value and not q.is_scaled for q in amounts) and _SCALE_PHRASE.search(text.text) is not None

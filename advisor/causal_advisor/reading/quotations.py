@@ -1,6 +1,7 @@
 """Find a quotation in the user's text, and confirm that it reads to the value that is claimed for it."""
 
 import re
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from math import isclose
 
@@ -15,6 +16,8 @@ Span = tuple[int, int]
 _LOSS = re.compile(
     r"\b(?:los[est]\w*|down|costs?|pa(?:y|ys|id)|minus|negative|deficit|out|owe\w*|fees?|drop\w*|f[ae]ll\w*)\b", re.I
 )
+# What sets "in thousands" and "($m)" apart from "a few thousand users".
+_MARKS_A_SCALE = re.compile(r"(?i:\bin\b|dollar|euro|pound|per ?cent)|[($€£¥₹%]|000|\b[A-Z]{3}\b")
 # Words that stand for a number without spelling it.
 _CONVENTIONS: dict[str, tuple[float, ...]] = {
     r"equal\w*|even(?:ly)?|as likely|at random|fair": tuple(1 / count for count in range(2, 11)),
@@ -38,26 +41,32 @@ class UserText:
     text: str
     quantities: tuple[Quantity, ...]
     tables: tuple[PastedTable, ...]
+    sentence_ends: tuple[int, ...]
 
     def spans_of(self, quote: str) -> list[Span]:
-        """Where the words stand, allowing for spacing, letter case and the style of quotation marks and dashes."""
-        words = [re.escape(_plain(word)) for word in quote.split()]
-        return [match.span() for match in re.finditer(r"\s+".join(words), _plain(self.text), re.I)] if words else []
+        """Where the words stand whole, allowing for spacing, letter case and the style of quotes and dashes."""
+        words = r"\s+".join(re.escape(_plain(word)) for word in quote.split())
+        whole = r"(?<![^\W\d])" * quote.strip()[:1].isalpha() + words + r"(?![^\W\d])" * quote.strip()[-1:].isalpha()
+        return [match.span() for match in re.finditer(whole, _plain(self.text), re.I)] if words else []
 
     def quantities_in(self, spans: list[Span]) -> list[Quantity]:
-        return [q for q in self.quantities if any(q.start < end and start < q.end for start, end in spans)]
+        found: dict[Quantity, None] = {}
+        for start, end in spans:
+            first = bisect_right(self.quantities, start, key=lambda quantity: quantity.end)
+            found |= dict.fromkeys(self.quantities[first : bisect_left(self.quantities, end, key=lambda q: q.start)])
+        return list(found)
 
     def sentence_of(self, quantity: Quantity) -> Span:
-        ends = [match.end() for match in re.finditer(r"[.?!]\s|\n", self.text)]
-        start = max((end for end in ends if end <= quantity.start), default=0)
-        return start, min((end for end in ends if end > quantity.end), default=len(self.text))
+        ends = self.sentence_ends
+        return ends[bisect_right(ends, quantity.start) - 1], ends[min(bisect_right(ends, quantity.end), len(ends) - 1)]
 
     def has(self, value: float) -> bool:
         return any(_same(abs(value), abs(known)) for q in self.quantities for known in (q.value, *q.parts))
 
 
 def user_text(text: str) -> UserText:
-    return UserText(text, find_quantities(text), find_tables(text))
+    ends = (0, *(match.end() for match in re.finditer(r"[.?!]\s|\n", text)), len(text))
+    return UserText(text, find_quantities(text), find_tables(text), ends)
 
 
 def _plain(text: str) -> str:
@@ -104,7 +113,8 @@ def _agrees(read: float, claimed: float, quantity: Quantity) -> bool:
 def _scale(text: UserText, words: str | None) -> float:
     if not words:
         return 1
-    if not text.spans_of(words) or (scale := scale_in(words)) is None:
+    around = [text.text[max(start - 12, 0) : end + 12] for start, end in text.spans_of(words)]
+    if not any(map(_MARKS_A_SCALE.search, around)) or (scale := scale_in(words)) is None:
         raise Unsupported(f"{words!r} is no scale in the user's text. Quote words such as 'in thousands', or give null")
     return scale
 

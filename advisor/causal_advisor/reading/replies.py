@@ -63,6 +63,7 @@ class Explain(Spec):
 
     kind: Literal["explain"] = "explain"
     option: str | None = Field(default=None, description="The option of the first decision that they ask about.")
+    unused: tuple[Unused, ...] = ()
 
 
 class Reword(Spec):
@@ -70,6 +71,7 @@ class Reword(Spec):
 
     kind: Literal["reword"] = "reword"
     text: str = Field(description="Placeholders stand for every finding. No figure, option or advice of your own.")
+    unused: tuple[Unused, ...] = ()
 
 
 class Decline(Spec):

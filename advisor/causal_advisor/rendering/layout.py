@@ -68,7 +68,7 @@ def layout_of(advice: Advice, *, full: bool) -> Layout:
         UNDERSTOOD: understood.sentences,
         NUMBERS: tuple(map(_sourced, understood.numbers)),
         LEFT_OUT: understood.left_out,
-        "How far to trust it": (advice.trust,) * bool(advice.findings),
+        "How far to trust it": (advice.trust,) * advice.was_solved,
         "Note": advice.notes,
     }
     return Layout(

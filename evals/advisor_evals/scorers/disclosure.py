@@ -19,7 +19,7 @@ def score_disclosure(advice: Advice, shown: str) -> Score:
     claims = [
         (name, bool(text.strip()) and "".join(text.split()) in page, "is not shown") for name, text in said.items()
     ]
-    if advice.findings and advice.problem:
+    if advice.was_solved and advice.problem:
         claims += _of_the_run(advice, advice.findings[0], advice.problem)
         claims += _of_the_choice(advice.disclosure, advice.findings[0], advice.problem)
     else:

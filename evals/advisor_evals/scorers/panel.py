@@ -34,4 +34,4 @@ def scores_for(case: Case, given: Given, advice: Advice | None, shown: str) -> d
         scores |= score_model(case.true_model, advice.problem)
     # Advice that computed nothing would pass both for free, and pad their figures. It counts only if it fails.
     checks = {"grounding": score_grounding(advice, shown, case.text), "disclosure": score_disclosure(advice, shown)}
-    return scores | {name: score for name, score in checks.items() if advice.findings or score.value != 1}
+    return scores | {name: score for name, score in checks.items() if advice.was_solved or score.value != 1}

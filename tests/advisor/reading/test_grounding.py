@@ -2,7 +2,7 @@
 
 import pytest
 
-from causal_advisor.reading.accounting import account_for
+from causal_advisor.reading.accounting import Books, account_for
 from causal_advisor.reading.grounding import ground
 from causal_advisor.reading.quotations import user_text
 from causal_advisor.reading.replies import Unused
@@ -87,9 +87,8 @@ def test_the_value_is_the_one_that_code_reads():
 def account(text, used, excuse, about=None):
     text = user_text(text)
     cited = [quantity for quantity in text.quantities if quantity.text in used]
-    return account_for(
-        text, 0, cited, [Unused(quote=excuse, reason="aside", about=about)], {"batch", "passes", "fails"}
-    )
+    excuses = [Unused(quote=excuse, reason="aside", about=about)]
+    return account_for(Books(text, cited, excuses, {"batch", "passes", "fails"}), 0)
 
 
 @pytest.mark.parametrize(
@@ -99,7 +98,8 @@ def account(text, used, excuse, about=None):
         ("It fails 10%. The odds are 70% at night.", "70%", None, True),
         ("It fails 10%. Or say 70%.", "70%", "batch", True),
         ("It fails 10%. We own 70% of the firm.", "70%", None, False),
-        ("It fails 10% and passes 90%.", "90%", "batch", False),
+        ("It fails 10% and passes 90%.", "90%", None, False),
+        ("It fails 10%, and on top of all that there is a 90% chance of a ban.", "90%", None, True),
         ("It fails 70%. Sorry, I meant 10%.", "70%", "batch", False),
         ("I meant 10% for fails. It passed 70% too.", "70%", None, True),
         ("It fails 10%. It cost $70.", "$70", None, False),

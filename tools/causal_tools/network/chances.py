@@ -156,5 +156,6 @@ def _improper_row(
         return Contradiction(f"{place} are {written}. Each must lie between 0 and 1, which is 100%.")
     return Contradiction(
         f"{place} add up to {percent(sum(stated.values()))}: {written}. They must add up to 100%; "
-        "correct one, or add the outcome that is missing."
+        "correct one, or add the outcome that is missing.",
+        {**stated, "their sum": sum(stated.values())},
     )

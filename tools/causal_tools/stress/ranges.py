@@ -6,7 +6,7 @@ import numpy as np
 
 from causal_tools.errors import TooLarge
 from causal_tools.language.distributions import FAMILIES, Array
-from causal_tools.spec.findings import Column, Figure, Finding, Table
+from causal_tools.spec.findings import Column, Figure, Finding, Guarantee, Table
 from causal_tools.spec.inputs import PROBABILITY, Distribution
 from causal_tools.stress.responses import Probe
 from causal_tools.wording import amount, capitalised, percent, quoted
@@ -33,8 +33,9 @@ def across_ranges(probe: Probe, answer: Finding, choice: str | None) -> Finding:
     low, high = np.quantile(response.value[is_proper], [0.025, 0.975], weights=weights, method="inverted_cdf").tolist()
     ends = f"{amount(low, answer.unit)} to {amount(high, answer.unit)}"
     span = f"Were the inputs known, the value would lie from {ends} in 95% of those draws."
+    drawn = Finding(interval=(low, high), guarantee=Guarantee(method="sampling", draws=draws.count, gap=None))
     if choice is None or choice not in response.regrets:
-        return Finding(interval=(low, high), headline=(f"The inputs were drawn {draws.count:,} times.", span))
+        return drawn.model_copy(update={"headline": (f"The inputs were drawn {draws.count:,} times.", span)})
 
     regrets = {label: regret[is_proper] for label, regret in response.regrets.items()}
     chances = {label: float(weights[regret == 0].sum()) for label, regret in regrets.items()}
@@ -63,4 +64,4 @@ def across_ranges(probe: Probe, answer: Finding, choice: str | None) -> Finding:
             for label in sorted(chances, key=lambda label: -chances[label])
         ),
     )
-    return Finding(interval=(low, high), headline=(f"{sentence}.", span), figures=tuple(figures), tables=(table,))
+    return drawn.model_copy(update={"headline": (f"{sentence}.", span), "figures": tuple(figures), "tables": (table,)})

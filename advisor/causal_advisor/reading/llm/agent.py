@@ -19,7 +19,6 @@ from causal_tools import ProblemError
 from causal_tools.problem import validated
 
 CALLS_FOR_A_READING = 3  # The draft, and two repairs.
-_HINT = "In a chat, if what I understood is right as it stands, say “go ahead”."
 
 
 def read_twice(llm: LanguageModel, message: str, context: Context, progress: Callable[[str], None]) -> Outcome:
@@ -39,7 +38,7 @@ def read_twice(llm: LanguageModel, message: str, context: Context, progress: Cal
         llm_calls=first_calls + second_calls,
         confirmed_by="second reading" if both_agree and not any(f.needs for f in readings[0].findings) else None,
     )
-    return Outcome(readings, provenance, question, hint=_HINT if readings[0].problem else None)
+    return Outcome(readings, provenance, question)
 
 
 def _read(
@@ -73,8 +72,9 @@ def _parsed(text: str, context: Context) -> Reply:
     text = re.sub(r"\A\s*```(?:json)?|```\s*\Z", "", text)
     try:
         data = json.loads(text)
+        json.dumps(data, ensure_ascii=False).encode()  # Half of a surrogate pair is no text.
     except (ValueError, RecursionError) as error:
-        raise ProblemError(f"the reply is not one JSON object: {error}") from None
+        raise ProblemError(f"the reply is not one JSON object: {error!s:.200}") from None
     return validated(turn_of(context), data).reply
 
 

@@ -53,7 +53,8 @@ def _index() -> tuple[Embed, Any] | None:
     from chromadb.config import Settings
 
     # Chroma would otherwise take settings, a remote server among them, from a .env file in the working folder.
-    client = chromadb.EphemeralClient(Settings(_env_file=None, anonymized_telemetry=False))
+    settings = Settings(_env_file=None, anonymized_telemetry=False)  # type: ignore[call-arg]
+    client = chromadb.EphemeralClient(settings)
     collection = client.create_collection(
         f"examples-{uuid4().hex}", embedding_function=None, configuration={"hnsw": {"space": "cosine"}}
     )

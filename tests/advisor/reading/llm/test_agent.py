@@ -329,6 +329,7 @@ FAILURES = {
     "empty": (completion(""), "empty"),
     "cut off, though it parses": (completion(WHOLE, "length"), "cut off"),
     "cut off without saying so": (completion(WHOLE[:-40]), "required form"),
+    "half a character": (completion(WHOLE.replace("Brazil", "\\ud83d")), "required form"),
     "prose": (completion("Launch blind. You will make $1,000,000."), "required form"),
     "other JSON": (completion('{"answer": "launch"}'), "required form"),
     "cut body": (Raw(200, completion(WHOLE).body[:200]), "not a chat completion"),
