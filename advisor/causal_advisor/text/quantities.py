@@ -65,6 +65,7 @@ _NUMBER = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _RATIO_LINK = re.compile(r" ?/ ?|-in-|(?: [a-z]+)? (?:in|out of|per)(?: every)? | of(?: every)? ", re.IGNORECASE)
+_LONG_LINK = re.compile(r" (?!of )[a-z]+ (?!out )[a-z]+ in(?: every)? ")  # "One used car in five".
 _LIST_NUMBER = re.compile(r"^[ \t]{0,8}(?:[-*•] )?(?:\(?[0-9]{1,2}\)|[0-9]{1,2}\.)(?=[ \t]+\S)", re.MULTILINE)
 _INLINE_NUMBER = re.compile(r"(?<!\S)\(?([1-9])\)(?= \w)")
 _ARGUMENTS = re.compile(r"(?<=[A-Za-z]\()[0-9.]{1,9},[0-9.]{1,9}(?=\))")
@@ -206,7 +207,9 @@ def _is_ratio(part: Quantity, link: str, whole: Quantity) -> bool:
     is_year = link.endswith("in ") and bool(re.fullmatch(r"19\d\d|20(?!00)\d\d", whole.text))
     is_word = part.text.lower() in _LOOSE or whole.text.lower() in _LOOSE
     is_part = 0 <= part.value <= whole.value and whole.value > 1
-    return are_counts and is_part and not is_year and not is_word and bool(_RATIO_LINK.fullmatch(link))
+    is_linked = bool(_RATIO_LINK.fullmatch(link) or (part.value == 1 and _LONG_LINK.fullmatch(link)))
+    is_member = part.text.lower() == "one" and link == " of " and whole.text.isalpha()  # "One of three causes".
+    return are_counts and is_part and is_linked and not (is_year or is_word or is_member)
 
 
 def _ranges(numbers: list[Quantity], text: str) -> list[Quantity]:

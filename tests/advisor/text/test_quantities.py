@@ -30,6 +30,7 @@ from causal_advisor.text.quantities import currency_in, find_quantities, scale_i
         ("1 in 5", 0.2, "ratio", None),
         ("one in a thousand", 0.001, "ratio", None),
         ("8 times in 10", 0.8, "ratio", None),
+        ("one used car in five", 0.2, "ratio", None),
         ("48 out of 1,020", 48 / 1020, "ratio", None),
         ("5 cases per 100,000", 5e-5, "ratio", None),
         ("76/80", 0.95, "ratio", None),
@@ -112,3 +113,7 @@ def test_long_repetitive_text_is_read_quickly(piece: str) -> None:
     started = time.process_time()
     find_quantities(piece * 10_000)
     assert time.process_time() - started < 2
+
+
+def test_one_of_several_things_is_no_ratio() -> None:
+    assert [quantity.form for quantity in find_quantities("It has one of three faults.")] == ["plain", "plain"]
