@@ -1,7 +1,9 @@
 """What is said, and in what order. The terminal, Markdown and the report differ only in how they draw it."""
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass
+from itertools import accumulate
 
 from causal_advisor.advice.model import Advice, Sourced
 from causal_tools.spec.findings import NOT_CHECKED, Table
@@ -21,6 +23,7 @@ _LINES_ON_ONE_SCREEN = {
     NUMBERS: 8,
     LEFT_OUT: 3,
 }
+_CHARACTERS_IN_A_SECTION = 800
 _HOW_TO_ANSWER = "A number, a range (low, likeliest, high) or “don't know” will each do."
 # Control characters could move the cursor, and direction overrides could reorder a number.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
@@ -98,7 +101,10 @@ def _questions(advice: Advice) -> tuple[str, ...]:
 
 
 def _section(title: str, lines: tuple[str, ...], full: bool) -> Section:
-    most = len(lines) if full else _LINES_ON_ONE_SCREEN.get(title, len(lines))
+    most = len(lines)
+    if not full and title in _LINES_ON_ONE_SCREEN:
+        fitting = bisect_right(list(accumulate(map(len, lines))), _CHARACTERS_IN_A_SECTION)
+        most = min(_LINES_ON_ONE_SCREEN[title], max(fitting, 1))
     # What was not checked must show, however long the list before it is.
     shown = [*lines[:most], *(line for line in lines[most:] if line.startswith(NOT_CHECKED))]
     more = [f"({len(lines) - len(shown)} more in the full advice)"] * (len(shown) < len(lines))
