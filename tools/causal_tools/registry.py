@@ -16,6 +16,7 @@ from causal_tools.tool import Kind, Tool
 
 TOOLS: tuple[Tool[Any], ...] = (BEST, CHANCE, EXPECTED, VALUE_OF, CONTROL_OF)
 KINDS = {"network": NETWORK}
+_BY_NAME = {tool.name.casefold(): tool for tool in TOOLS}
 
 _COMPARISON_USAGE = {"value_of(result) > price": "Any query, compared with a number or input, gives a verdict too"}
 
@@ -39,7 +40,7 @@ def usage() -> dict[str, str]:
 
 def parse_query(text: str) -> Query:
     name, arguments, comparison = call_parts(text)
-    tool = next((tool for tool in TOOLS if tool.name.casefold() == name.casefold()), None)
+    tool = _BY_NAME.get(name.casefold())
     if tool is None:
         raise ProblemError(f"in the query {text!r:.200}: {unknown('tool', name, (tool.name for tool in TOOLS))}")
     try:

@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 from tests.tools.models import seeds
 
+from causal_tools.factors import elimination
 from causal_tools.factors.algebra import BATCH, Factor
 from causal_tools.factors.conditioning import conditioned
 from causal_tools.factors.elimination import marginal
+from causal_tools.factors.ordering import ranks_of
 
 SIZES = {0: 2, 1: 3, 2: 1, 3: 2, 4: 4, BATCH: 3}
 
@@ -51,3 +53,17 @@ def test_large_tables_equal_a_plain_contraction(seed):
     a, b, c = rng.random((30, 31, 32)), rng.random((31, 32, 33)), rng.random((30, 33))
     found = marginal([Factor((0, 1, 2), a), Factor((1, 2, 3), b), Factor((0, 3), c)], (0,))
     assert found.table == pytest.approx((np.tensordot(a, b) * c).sum(axis=1))
+
+
+@pytest.mark.parametrize(("tiny", "cheap"), [(0, 0), (0, 12), (12, 24), (256, 4096)])
+@pytest.mark.parametrize("seed", seeds(10))
+def test_any_suggested_order_gives_the_same_marginal(monkeypatch, seed, tiny, cheap):
+    for name, value in {"_TINY": tiny, "_CHEAP": cheap, "_NOT_WORTH_ORDERING": 0}.items():
+        monkeypatch.setattr(elimination, name, value)
+    rng = np.random.default_rng(seed)
+    factors = random_factors(rng, 5)
+    partial = {variable: at for at, variable in enumerate(rng.permutation(5)[:4].tolist())}
+    for ranks in (partial, ranks_of(factors)):
+        found = marginal(factors, (1,), ranks)
+        assert found.scope == (1, BATCH)
+        assert found.table == pytest.approx(summed(factors, found.scope), rel=1e-9, abs=0)

@@ -25,6 +25,7 @@ MAX_CELLS = 30_000_000
 _MAX_AXES = 50  # einsum has 52 labels.
 _MAX_OPERANDS = 30
 _WORTH_A_MATMUL = 20_000
+_EVERY_STATE = slice(None)
 
 
 class Factor(NamedTuple):
@@ -43,7 +44,12 @@ def indicator(variable: int, size: int, state: int) -> Factor:
 
 
 def sizes_of(factors: Iterable[Factor]) -> dict[int, int]:
-    return {variable: size for scope, table in factors for variable, size in zip(scope, table.shape)}  # noqa: B905
+    variables: list[int] = []
+    sizes: list[int] = []
+    for scope, table in factors:
+        variables += scope
+        sizes += table.shape
+    return dict(zip(variables, sizes, strict=True))
 
 
 def require_room(cells: float, axes: int = 0) -> None:
@@ -74,7 +80,7 @@ def aligned(factor: Factor, scope: Scope) -> NDArray[Any]:
 def combine(operation: Any, *factors: Factor) -> Factor:
     """Apply an elementwise function to tables over different variables."""
     scope = joint_scope(factors)
-    return Factor(scope, np.asarray(operation(*(aligned(factor, scope) for factor in factors))))
+    return Factor(scope, np.asarray(operation(*[aligned(factor, scope) for factor in factors])))
 
 
 def add(factors: Sequence[Factor]) -> Factor:
@@ -92,8 +98,15 @@ def restrict(factor: Factor, states: Mapping[int, int]) -> Factor:
     scope, table = factor
     if states.keys().isdisjoint(scope):
         return factor
-    where = (*[states.get(variable, slice(None)) for variable in scope], ...)
-    return Factor(tuple([variable for variable in scope if variable not in states]), table[where])
+    where: list[int | slice] = []
+    rest = []
+    for variable in scope:
+        if variable in states:
+            where.append(states[variable])
+        else:
+            where.append(_EVERY_STATE)
+            rest.append(variable)
+    return Factor(tuple(rest), np.asarray(table[tuple(where)]))
 
 
 def contract(factors: Sequence[Factor], keep: Scope) -> Factor:

@@ -86,6 +86,8 @@ def policy(merit: Factor, decision: int) -> Factor:
 
 
 def merit_of(utility: Factor, stage: Stage) -> Factor:
+    if set(stage.open.scope).issubset(utility.scope) and np.count_nonzero(stage.open.table) == stage.open.table.size:
+        return Factor(utility.scope, np.asarray(utility.table, dtype=float))
     return combine(lambda worth, is_open: np.where(is_open > 0, worth, -np.inf), utility, stage.open)
 
 
@@ -129,8 +131,9 @@ def solve_with_recall(diagram: Diagram) -> Solution:
 
 
 def _maximised(factor: Factor, variable: int) -> Factor:
-    table = np.asarray(factor.table.max(axis=factor.scope.index(variable)))
-    return Factor(scope_without([factor], variable), table)
+    scope, table = factor
+    axis = scope.index(variable)
+    return Factor(scope[:axis] + scope[axis + 1 :], np.asarray(table.max(axis=axis)))
 
 
 def _averaged(weighted: Sequence[Factor], mass: Factor, variable: int) -> Factor:

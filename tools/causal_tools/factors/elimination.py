@@ -1,12 +1,14 @@
 """Variable elimination: sums of products of factors."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from math import prod
+from math import inf, prod
 
 from causal_tools.factors.algebra import BATCH, CANDIDATE, Factor, constant, contract, joint_scope, sizes_of
 from causal_tools.factors.ordering import elimination_order
 
-_NOT_WORTH_ORDERING = 8000  # Multiplications that one einsum does sooner than an order could be chosen.
+_NOT_WORTH_ORDERING = 4000  # Multiplications that one einsum does sooner than an order could be chosen.
+_TINY = 256  # Cells up to which successive buckets cost less in one einsum than apart.
+_CHEAP = 4096  # Cells in a bucket that is summed sooner than a better place in the order could be found for it.
 
 
 class Buckets:
@@ -26,6 +28,13 @@ class Buckets:
                 first = position[variable]
         self.at[first].append(factor)
 
+    def pass_over(self, variables: Iterable[int], factors: Iterable[Factor]) -> None:
+        """Leave the variables in. Their factors move on to their next variables."""
+        for variable in variables:
+            del self._position[variable]
+        for factor in factors:
+            self.file(factor)
+
     @property
     def left_over(self) -> list[Factor]:
         return self.at[-1]
@@ -39,19 +48,45 @@ def scope_without(factors: Iterable[Factor], variable: int) -> tuple[int, ...]:
     return tuple(sorted(others))
 
 
-def marginal(factors: Sequence[Factor], keep: Collection[int] = ()) -> Factor:
-    """The product of the factors, summed over every variable but the kept ones and the side-by-side axes."""
+def marginal(factors: Sequence[Factor], keep: Collection[int] = (), ranks: Mapping[int, int] | None = None) -> Factor:
+    """The product of the factors, summed over every variable but the kept ones and the side-by-side axes.
+
+    `ranks` suggests an order, which is followed wherever it is cheap. Only what remains is given an order of its own.
+    """
     sizes = sizes_of(factors)
     hidden = sizes.keys() - {*keep, BATCH, CANDIDATE}
     if len(sizes) + len(factors) < 30 and prod(sizes.values()) * len(factors) <= _NOT_WORTH_ORDERING:
         return contract(factors or [constant(1)], tuple(sorted(sizes.keys() - hidden)))
-    order = elimination_order(factors, [hidden], sizes)
-    buckets = Buckets(order, factors)
-    for variable, bucket in zip(order, buckets.at, strict=False):
-        buckets.file(contract(bucket, scope_without(bucket, variable)))
-        bucket.clear()
-    rest = buckets.left_over
+    if ranks:
+        rest = _summed(factors, sorted(hidden & ranks.keys(), key=ranks.__getitem__), sizes, _CHEAP)
+        return rest[0] if len(rest) == 1 and hidden.isdisjoint(rest[0].scope) else marginal(rest, keep)
+    rest = _summed(factors, elimination_order(factors, [hidden], sizes), sizes, inf)
     return rest[0] if len(rest) == 1 else contract(rest, joint_scope(rest))
+
+
+def _summed(factors: Sequence[Factor], order: list[int], sizes: Mapping[int, int], most_cells: float) -> list[Factor]:
+    """What is left once the variables are summed out in order, but for those that would take too many cells."""
+    buckets, size, end = Buckets(order, factors), sizes.__getitem__, 0
+    while end < len(order):
+        group: list[Factor] = []
+        members: set[int] = set()
+        start = end
+        # A bucket's result would go straight into the next if it has that one's variable. Small ones are done as one.
+        while end < len(order) and (end == start or order[end] in members):
+            wider = members.copy()
+            for factor in buckets.at[end]:
+                wider.update(factor.scope)
+            needed = max(prod(map(size, wider)), 1 << len(wider))  # Axes of length one are limited too.
+            if end > start and needed > _TINY:
+                break
+            group += buckets.at[end]
+            buckets.at[end].clear()
+            members, cells, end = wider, needed, end + 1
+        if cells <= most_cells:
+            buckets.file(contract(group, tuple(sorted(members.difference(order[start:end])))))
+        else:
+            buckets.pass_over(order[start:end], group)
+    return buckets.left_over
 
 
 def ancestors(parents: Mapping[int, Factor], variables: Iterable[int]) -> set[int]:

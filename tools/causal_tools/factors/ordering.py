@@ -1,12 +1,13 @@
 """Choose the order of elimination, and refuse work that would not fit before any of it is done."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from heapq import heapify, heappop, heappush
 from math import prod
 from typing import NamedTuple
 
 from causal_tools.errors import TooLarge
-from causal_tools.factors.algebra import MAX_CELLS, Factor, require_room
+from causal_tools.factors.algebra import MAX_CELLS, Factor, require_room, sizes_of
 from causal_tools.factors.work import spend
 
 MAX_WORK = 2_000_000_000  # Cells touched in one elimination: several seconds.
@@ -18,6 +19,7 @@ class _Order(NamedTuple):
     widest: int
     axes: int
     variables: list[int]
+    neighbours: list[set[int]]  # Of each variable, when its turn comes.
 
 
 def elimination_order(factors: Sequence[Factor], blocks: Sequence[Collection[int]], sizes: dict[int, int]) -> list[int]:
@@ -31,6 +33,24 @@ def elimination_order(factors: Sequence[Factor], blocks: Sequence[Collection[int
         raise TooLarge(f"the model needs over {MAX_WORK:,} steps to solve exactly. Use fewer states or parents.")
     spend(order.work)
     return order.variables
+
+
+def ranks_of(factors: Sequence[Factor]) -> dict[int, int]:
+    """Each variable's place in an order for a whole network, as far as its tables would fit. Queries can share it."""
+    sizes = sizes_of(factors)
+    order = _greedy(factors, sizes, [sizes], by_fill=False)
+    position = {variable: at for at, variable in enumerate(order.variables)}
+    senders: dict[int | None, list[int]] = defaultdict(list)
+    for variable, neighbours in zip(order.variables, order.neighbours, strict=True):
+        senders[min(neighbours & position.keys(), key=position.__getitem__, default=None)].append(variable)
+    # The same sums, depth first, so that a variable tends to follow the one whose result it takes.
+    ranks: dict[int, int] = {}
+    stack = senders[None]
+    while stack:
+        variable = stack.pop()
+        ranks[variable] = -len(ranks)
+        stack += senders[variable]
+    return ranks
 
 
 def _greedy(
@@ -51,6 +71,7 @@ def _greedy(
         return (sum(len(members - family[other]) for other in members) << 64) + weight if by_fill else weight
 
     order: list[int] = []
+    neighbours: list[set[int]] = []
     work = widest = axes = 0
     for block in blocks:
         costs = {variable: cost(variable) for variable in block if variable in sizes}
@@ -61,15 +82,16 @@ def _greedy(
             if costs.get(variable) != price:
                 continue
             del costs[variable]
-            order.append(variable)
             members = family.pop(variable)
             cells = prod(map(size, members)) if by_fill or len(members) > 64 else price
             work += cells
             if cells > widest:
                 widest, axes = cells, len(members)
                 if widest > MAX_CELLS:
-                    return _Order(work, widest, axes, order)
+                    return _Order(work, widest, axes, order, neighbours)
             members.remove(variable)
+            order.append(variable)
+            neighbours.append(members)
             for other in members:
                 family[other] |= members
                 family[other].remove(variable)
@@ -77,4 +99,4 @@ def _greedy(
                 if other in costs and (price := cost(other)) != costs[other]:
                     costs[other] = price
                     heappush(queue, (price, other))
-    return _Order(work, widest, axes, order)
+    return _Order(work, widest, axes, order, neighbours)

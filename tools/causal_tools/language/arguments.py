@@ -6,8 +6,19 @@ from dataclasses import dataclass
 from causal_tools.errors import ProblemError
 
 MAX_QUERY_LENGTH = 100_000
+_NAME = re.compile(r"\s*(\w+)\s*")
 # An apostrophe inside a word, as in "don't open", opens no quotation.
-_MARK = re.compile(r"""(?<!\w)'[^']*'|"[^"]*"|`[^`]*`|[()\[\],|]""")
+_QUOTATION = r"""(?<!\w)'[^']*'|"[^"]*"|`[^`]*`"""
+_NESTING = {"(": 1, "[": 1, ")": -1, "]": -1}
+
+
+def _up_to(marks: str) -> re.Pattern[str]:
+    """Matches all up to the next mark outside quotes, or else to the end. The mark is its group."""
+    return re.compile(rf"""(?:[^'"`{marks}]++|{_QUOTATION}|['"`])*+([{marks}]?)""")
+
+
+_TO_BRACKET = _up_to("()")
+_TO_SEPARATOR = {separator: _up_to(rf"()\[\]{separator}") for separator in ",|"}
 
 
 @dataclass(frozen=True)
@@ -21,11 +32,12 @@ def split(text: str, separator: str) -> list[str]:
     if separator not in text:
         return [text.strip()]
     pieces, start, depth = [], 0, 0
-    for mark in _MARK.finditer(text):
-        if mark[0] == separator and depth == 0:
-            pieces.append(text[start : mark.start()].strip())
+    for mark in _TO_SEPARATOR[separator].finditer(text):
+        if mark[1] in _NESTING:
+            depth += _NESTING[mark[1]]
+        elif mark[1] and depth == 0:
+            pieces.append(text[start : mark.start(1)].strip())
             start = mark.end()
-        depth += (mark[0] in "([") - (mark[0] in ")]")
     return [*pieces, text[start:].strip()]
 
 
@@ -65,16 +77,16 @@ def call_parts(query: str) -> tuple[str, str, Comparison | None]:
     """The tool's name, the text between its brackets, and any comparison after them."""
     if len(query) > MAX_QUERY_LENGTH:
         raise ProblemError(f"the query has {len(query):,} characters; the limit is {MAX_QUERY_LENGTH:,}.")
-    head = re.match(r"\s*(\w+)\s*", query)
+    head = _NAME.match(query)
     if not head:
         raise ProblemError(f"cannot read the query {query!r:.200}. Write it like `best` or `P(a=yes | b=no)`.")
     arguments, rest = "", query[head.end() :]
     if rest.startswith("("):
         depth = 0
-        for mark in _MARK.finditer(rest):
-            depth += (mark[0] == "(") - (mark[0] == ")")
+        for mark in _TO_BRACKET.finditer(rest):
+            depth += _NESTING.get(mark[1], 0)
             if depth == 0:
-                arguments, rest = rest[1 : mark.start()], rest[mark.end() :]
+                arguments, rest = rest[1 : mark.start(1)], rest[mark.end() :]
                 break
         else:
             raise ProblemError(f"the query {query!r:.200} opens a bracket that it does not close. Add the ).")

@@ -30,6 +30,7 @@ from causal_tools.tool import Batch, Frame, Response, Tool
 from causal_tools.wording import capitalised, listed, percent
 
 _TIE = 1e-12
+_EXACT = Guarantee()
 
 
 class Probability(Spec):
@@ -138,7 +139,7 @@ def _guarantee(problem: Problem, tables: Tables, question: Belief, found: Averag
     if found.margins is not None:
         return Guarantee(method="sampling", draws=found.worlds, error=float(found.margins[row]))
     if not tables.is_sampled:
-        return Guarantee()
+        return _EXACT
     error = float(sampling_error(problem, tables.draws, lambda block: _averages(block, question).values[row])[0])
     if isinstance(question, Probability) and error < _TIE:  # No draw went another way, yet one might.
         shares = averages(tables, SAMPLE, question.given).values

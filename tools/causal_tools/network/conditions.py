@@ -54,10 +54,11 @@ def as_state(structure: Structure, term: str) -> InState | None:
     """Read `variable=state`, whatever characters the state has. None for any other condition."""
     if not (sides := _ASSIGNMENT.fullmatch(term)):
         return None
-    variable = matching(unquoted(sides[1]), structure.states)
-    state = matching(unquoted(sides[2]), structure.states[variable]) if variable else None
+    states = structure.states
+    variable = matching(unquoted(sides[1]), states)
+    state = matching(unquoted(sides[2]), states[variable]) if variable else None
     if variable and state:
-        return InState(variable, structure.states[variable].index(state))
+        return InState(variable, states[variable].index(state))
     is_one_name = not re.search(r"[=<>]|\b(?:and|or)\b", sides[2]) and unquoted(sides[2]) not in structure.ids
     is_numeric = variable in structure.vocabulary.numbers and not unquoted(sides[2]).isidentifier()
     if variable and is_one_name and (not is_numeric or variable in structure.knows):
@@ -139,6 +140,8 @@ def _states_in(structure: Structure, term: str, *, is_set: bool) -> dict[str, in
     """The states that a term fixes, as in `a=yes` or `a=yes and b=no`, if that is all it does."""
     if is_set and (name := named(structure, term.partition("=")[0])) not in structure.states:
         raise ProblemError(f"cannot set {name}, as do() takes a variable with states. Change its value in the model.")
+    if test := as_state(structure, term):
+        return {test.variable: test.state}
     states = as_assignment(bound_term(structure, term)) if "=" in term or not is_set else None
     if is_set and not states:
         raise ProblemError(f"cannot set {term!r:.200}. Give {name} one of {listed(structure.states[name], 'or')}.")
@@ -180,7 +183,10 @@ def after_forcing(tables: Tables, forced: Mapping[int, int]) -> tuple[dict[int, 
     options = {structure.ids[decision]: tables.allowed[structure.ids[decision]] for decision in structure.knows}
     for variable, state in forced.items():
         size = tables.size(structure.names[variable])
-        narrowed = only(tables.allowed.get(variable) or Factor((variable,), np.ones(size)), variable, state)
+        if variable not in tables.allowed:
+            chances[variable] = indicator(variable, size, state)
+            continue
+        narrowed = only(tables.allowed[variable], variable, state)
         if (narrowed.table.sum(axis=narrowed.scope.index(variable)) == 1).all():
             chances[variable] = narrowed
             options.pop(variable, None)

@@ -1,6 +1,6 @@
 """Conditional averages in a network: exactly where the tables fit, and by likelihood weighting where they do not."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,25 +36,29 @@ class Averages:
 def averages(tables: Tables, target: Target, conditions: Sequence[str]) -> Averages:
     given = given_by(tables, conditions)
     asked = [target] if isinstance(target, int) else [v for product in target for f in product for v in f.scope]
-    chances, notes = _bearing_on(tables, given, asked)
+    chances, notes = _with_plan(tables, given, asked)
     try:
         weighted, mass = _exact(tables, chances, given, target, asked)
     except TooLarge:
         if len(tables.valid) > 1:
             raise
-        return _likelihood_weighted(tables, chances, given, target, notes)
-    if not mass.all():
+        needed = sorted(_bearing_on(chances, given, asked) - {BATCH})
+        return _likelihood_weighted(tables, {at: chances[at] for at in needed}, given, target, notes)
+    if np.count_nonzero(mass) < len(mass):
         tables.forbid(per_batch(mass == 0), lambda _: impossible(conditions, lambda some: _is_possible(tables, some)))
-    return Averages(np.asarray(weighted / (mass + (mass == 0)), dtype=float), notes)
+        mass = mass + (mass == 0)
+    return Averages(weighted / mass, notes)
 
 
-def _bearing_on(tables: Tables, given: Given, asked: Sequence[int]) -> tuple[dict[int, Factor], tuple[str, ...]]:
-    """The tables that the answer rests on. Decisions that the query leaves open follow the best plan."""
-    structure = tables.structure
+def _bearing_on(chances: Mapping[int, Factor], given: Given, asked: Sequence[int]) -> set[int]:
+    return ancestors(chances, [*asked, *given.observed, *(at for event in given.events for at in event.scope)])
+
+
+def _with_plan(tables: Tables, given: Given, asked: Sequence[int]) -> tuple[dict[int, Factor], tuple[str, ...]]:
+    """Tables for all that the answer rests on. Decisions that the query leaves open follow the best plan."""
+    structure, notes = tables.structure, given.notes
     chances, undecided = after_forcing(tables, given.forced)
-    roots = [*asked, *given.observed, *(variable for event in given.events for variable in event.scope)]
-    needed = ancestors(chances, roots)
-    notes = given.notes
+    needed = _bearing_on(chances, given, asked) if undecided else set()
     if names := [structure.names[decision] for decision in undecided if decision in needed]:
         if not any(map(structure.utilities, structure.objectives)):
             raise ProblemError(f"the answer depends on the decision {names[0]}. Fix it, as in | {names[0]}=OPTION.")
@@ -62,57 +66,76 @@ def _bearing_on(tables: Tables, given: Given, asked: Sequence[int]) -> tuple[dic
         setting = setting_of(tables, [f"do({state_is(name, structure.states[name][at])})" for name, at in fixed])
         plan = setting.best_plan()
         chances = {**plan.diagram.chances, **policies(plan)}
-        needed = ancestors(chances, roots)
         words = listed(structure.variables[name].words for name in names)
         notes += (f"For {words}, the best plan is followed. Where options tie, the first is taken.",)
         notes += ("That plan is the best that a search found; a better one may exist.",) * (plan.gap != 0)
         notes += notes_of(setting)
-    return {variable: chances[variable] for variable in sorted(needed) if variable != BATCH}, notes
+    return chances, notes
 
 
 def _exact(
     tables: Tables, chances: dict[int, Factor], given: Given, target: Target, asked: Sequence[int]
 ) -> tuple[Array, Array]:
     """The weighted sums, and the mass to divide them by, which is zero if what is given is impossible."""
-    sliced = {variable: state for variable, state in given.observed.items() if variable not in asked}
-    unobserved = {variable: restrict(factor, sliced) for variable, factor in chances.items()}
-    likelihoods = [*map(unobserved.pop, sliced), *(restrict(event, sliced) for event in given.events)]
-    for variable in given.observed.keys() - sliced.keys():
-        likelihoods.append(indicator(variable, tables.size(tables.structure.names[variable]), given.observed[variable]))
-    linked, apart = _linked(unobserved, likelihoods, asked)
-    weighted, mass = _sums(linked, target)
+    # A variable that is set in every case is as good as observed, now that its table has no parents.
+    sliced = {at: state for at, state in given.forced.items() if at not in tables.allowed}
+    sliced.update(given.observed)
+    for variable in asked:
+        sliced.pop(variable, None)
+    likelihoods = [restrict(event, sliced) for event in given.events]
+    for variable, state in given.observed.items():
+        if variable in sliced:
+            likelihoods.append(restrict(chances[variable], sliced))
+        else:
+            likelihoods.append(indicator(variable, tables.size(tables.structure.names[variable]), state))
+    linked, apart = _linked(chances, sliced, likelihoods, asked)
+    weighted, mass = _sums(linked, target, tables.ranks)
     if mass.min() < NEAR_UNDERFLOW:  # Hundreds of observations, or impossible ones.
         posterior, is_possible = conditioned(linked)
-        weighted, mass = _sums(list(posterior.values()), target)
+        weighted, mass = _sums(list(posterior.values()), target, None)
         mass = mass * is_possible
     # The rest cancels out of the answer, unless it rules the evidence out. Only a zero among its own chances could.
-    if doubtful := [likelihood for likelihood in apart if not likelihood.table.all()]:
-        causes = ancestors(unobserved, (variable for factor in doubtful for variable in factor.scope)) - {BATCH}
-        factors = [*doubtful, *(unobserved[variable] for variable in causes)]
-        mass = mass if marginal(factors).table.all() else mass * conditioned(factors)[1]
+    if doubtful := [likelihood for likelihood in apart if np.count_nonzero(likelihood.table) < likelihood.table.size]:
+        factors, others = _linked(chances, sliced, doubtful, [at for factor in doubtful for at in factor.scope])
+        factors += others  # Those with no variable left.
+        mass = mass if marginal(factors, (), tables.ranks).table.all() else mass * conditioned(factors)[1]
     return weighted, mass
 
 
 def _linked(
-    unobserved: dict[int, Factor], likelihoods: list[Factor], asked: Sequence[int]
+    chances: Mapping[int, Factor], sliced: Mapping[int, int], likelihoods: list[Factor], asked: Sequence[int]
 ) -> tuple[list[Factor], list[Factor]]:
     """The factors that chain to what is asked through unobserved variables, and the likelihoods that do not."""
-    reached = ancestors(unobserved, asked) - {BATCH}
-    apart = [(factor, ancestors(unobserved, factor.scope) - {BATCH}) for factor in likelihoods]
-    linked = []
-    while joining := [(factor, causes) for factor, causes in apart if not reached.isdisjoint(causes)]:
-        apart = [(factor, causes) for factor, causes in apart if reached.isdisjoint(causes)]
-        linked += [factor for factor, _ in joining]
-        reached.update(*(causes for _, causes in joining))
-    return [*(unobserved[variable] for variable in sorted(reached)), *linked], [factor for factor, _ in apart]
+    finder: dict[int, int] = {}  # For each unobserved cause, the first search to reach it. Search 0 is from `asked`.
+    causes: list[list[int]] = []
+    meets: list[set[int]] = []
+    for search, roots in enumerate([asked, *(factor.scope for factor in likelihoods)]):
+        found, met, frontier = [], {search}, list(roots)
+        for variable in frontier:
+            if variable in finder:
+                met.add(finder[variable])
+            elif variable not in sliced and variable != BATCH:
+                finder[variable] = search
+                found.append(variable)
+                frontier += chances[variable].scope
+        causes.append(found)
+        meets.append(met)
+    joined = {0}
+    while joining := [met for met in meets if not (met <= joined or met.isdisjoint(joined))]:
+        joined.update(*joining)
+    linked = [restrict(chances[variable], sliced) for search in sorted(joined) for variable in causes[search]]
+    apart: list[Factor] = []
+    for search, factor in enumerate(likelihoods, 1):
+        (linked if search in joined else apart).append(factor)
+    return linked, apart
 
 
-def _sums(factors: Sequence[Factor], target: Target) -> tuple[Array, Array]:
+def _sums(factors: Sequence[Factor], target: Target, ranks: Mapping[int, int] | None) -> tuple[Array, Array]:
     if isinstance(target, int):
-        joint = by_batch(marginal(factors, (target,)))
+        joint = by_batch(marginal(factors, (target,), ranks))
         return joint, joint.sum(axis=0)
-    sums = [by_batch(marginal([*factors, *product]))[0] for product in target]
-    return np.array(np.broadcast_arrays(*sums)), by_batch(marginal(factors))[0]
+    sums = [by_batch(marginal([*factors, *product], (), ranks))[0] for product in target]
+    return np.array(np.broadcast_arrays(*sums)), by_batch(marginal(factors, (), ranks))[0]
 
 
 def _is_possible(tables: Tables, conditions: Sequence[str]) -> bool:
@@ -120,7 +143,7 @@ def _is_possible(tables: Tables, conditions: Sequence[str]) -> bool:
         given = given_by(tables, conditions)
     except Contradiction:
         return False
-    return bool(_exact(tables, _bearing_on(tables, given, ())[0], given, [()], ())[1].all())
+    return bool(_exact(tables, _with_plan(tables, given, ())[0], given, [()], ())[1].all())
 
 
 def _likelihood_weighted(

@@ -103,26 +103,31 @@ def _can_arise(setting: Setting, stage: Stage) -> bool:
 def regrets_of(setting: Setting, options: Options) -> dict[str, Array]:
     """How far each option falls short. Where the best plan is a rule and no one option, that rule is added."""
     members = len(setting.tables.valid)
-    regrets, noise = {}, setting.noise
-    for label, worth in options.worths.items():
-        with np.errstate(invalid="ignore"):
-            shortfall = np.broadcast_to(options.best - worth, members)
-        regrets[label] = np.where(shortfall <= noise, 0.0, shortfall)
+    noise = setting.noise
+    with np.errstate(invalid="ignore"):
+        best = np.zeros(members) + options.best
+        shortfalls = np.array([best - worth for worth in options.worths.values()])
+    shortfalls[shortfalls <= noise] = 0
+    regrets = dict(zip(options.worths, shortfalls, strict=True))
     plain = {label: regret for label, regret in regrets.items() if label not in options.limited}
-    needs_a_rule = setting.tables.valid & ~np.any([regret == 0 for regret in plain.values()], axis=0)
+    needs_a_rule = setting.tables.valid.copy()
+    for regret in plain.values():
+        needs_a_rule &= regret != 0
     rules: dict[str, Array] = {}
     if needs_a_rule.any():
         choices = reached_choices(setting, options.plan, options.decision)
         cases = by_batch(choices)
         labels: dict[bytes, str] = {}
-        for member in np.flatnonzero(needs_a_rule).tolist():
+        for member in needs_a_rule.nonzero()[0].tolist():
             column = min(member, cases.shape[1] - 1)
             if (key := cases[:, column].tobytes()) not in labels:
-                spend(_WORK_TO_WORD_A_CASE * min(cases[:, column].sum(), MAX_CASES))
+                spend(_WORK_TO_WORD_A_CASE * min(int(np.count_nonzero(cases[:, column])), MAX_CASES))
                 labels[key] = _rule_label(setting, options.decision, choices, column)
             rules.setdefault(labels[key], np.full(members, np.nan))[member] = 0
     # A search may find a plan that takes one option throughout, and miss it when held to that option.
-    return {**plain, **rules} | {label: np.fmin(regret, rules.get(label, np.nan)) for label, regret in regrets.items()}
+    return {**plain, **rules, **regrets} | {
+        label: np.fmin(regrets[label], rules[label]) for label in regrets if label in rules
+    }
 
 
 def _rule_label(setting: Setting, decision: int, choices: Factor, member: int) -> str:

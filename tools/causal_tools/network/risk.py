@@ -47,7 +47,7 @@ class Plan:
         value, ceiling = self.solution.value, self.solution.ceiling
         if ceiling is None:
             return None
-        is_reached = (ceiling - value <= 1e-12 * np.abs(value)).all()
+        is_reached = ceiling is value or (ceiling - value <= 1e-12 * np.abs(value)).all()
         return 0.0 if is_reached else float((self.worth_of(ceiling) - self.worth).max())
 
 

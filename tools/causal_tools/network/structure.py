@@ -35,6 +35,7 @@ class Structure:
     parents: Mapping[str, frozenset[str]]
     knows: Mapping[str, frozenset[str]]  # For each decision, in the order taken: all it sees or remembers.
     objectives: tuple[Objective, ...]
+    payoffs: tuple[Utility, ...]
 
     @property
     def states(self) -> Mapping[str, tuple[str, ...]]:
@@ -65,8 +66,7 @@ class Structure:
         }
 
     def utilities(self, objective: Objective) -> list[Utility]:
-        payoffs = [variable for variable in self.variables.values() if isinstance(variable, Utility)]
-        return [payoff for payoff in payoffs if payoff.objective in (None, objective.name)]
+        return [payoff for payoff in self.payoffs if payoff.objective in (None, objective.name)]
 
 
 def listed_states(variable: Chance | Decision) -> tuple[State, ...]:
@@ -103,6 +103,7 @@ def structure_of(problem: Problem) -> Structure:
         parents=parents,
         knows=_knowledge([variable for variable in network.variables if isinstance(variable, Decision)], parents),
         objectives=_objectives(network),
+        payoffs=tuple(variable for name in order if isinstance(variable := listed[name], Utility)),
     )
 
 

@@ -33,6 +33,7 @@ class Tables:
     chances: dict[int, Factor] = field(default_factory=dict)
     allowed: dict[int, Factor] = field(default_factory=dict)  # 1 where a state is possible or an option is open.
     notes: list[str] = field(default_factory=list)
+    ranks: Mapping[int, int] | None = None  # An order of elimination, for tables that many queries will use.
 
     @property
     def is_sampled(self) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 
 from causal_tools.errors import Contradiction, ProblemError
 from causal_tools.factors.algebra import BATCH, SAMPLE, Factor, combine, constant, with_axis
+from causal_tools.factors.ordering import ranks_of
 from causal_tools.factors.work import metered
 from causal_tools.language.distributions import FAMILIES, Array, Draws, margin_of_error
 from causal_tools.memo import remembered
@@ -19,17 +20,19 @@ from causal_tools.problem import Problem
 
 structure = remembered(structure_of)
 _UNMOVED = constant(0)
+_USUAL_DRAWS = Draws()
 
 
 @remembered
 def _usual_tables(problem: Problem) -> Tables:
     with metered(np.inf):  # Or a count of work would depend on whether these were already made.
-        return tabulate(problem, {}, Draws())
+        tables = tabulate(problem, {}, _USUAL_DRAWS)
+    return replace(tables, ranks=ranks_of(list(tables.chances.values())))
 
 
 def tables_for(problem: Problem, draws: Draws) -> Tables:
     """The tables at the problem's own inputs."""
-    return _usual_tables(problem) if draws == Draws() else tabulate(problem, {}, draws)
+    return _usual_tables(problem) if draws == _USUAL_DRAWS else tabulate(problem, {}, draws)
 
 
 def sampling_error(problem: Problem, draws: Draws, estimate: Callable[[Tables], Array]) -> Array:
