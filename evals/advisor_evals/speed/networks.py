@@ -1,6 +1,7 @@
 """Time network queries and influence diagrams against pyAgrum: `python -m advisor_evals.speed.networks`."""
 
 import os
+from argparse import ArgumentParser
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -13,6 +14,7 @@ from typing import Any
 import numpy as np
 import pyagrum as gum
 
+from advisor_evals.speed.timing import REPEATS, Timing, report
 from causal_tools import Problem, check, load, parse_query, solve
 from causal_tools.language.distributions import Array, Draws
 from causal_tools.language.formula import state_is
@@ -24,18 +26,6 @@ QUERIES_EACH = 10
 OBSERVATIONS = 5
 PARAMETER_SETS = 1000
 _SETS_FOR_THE_PEER = 50  # Its loop takes the same time for each, so it solves some and the time is scaled up.
-REPEATS = 7
-
-
-@dataclass(frozen=True)
-class Timing:
-    work: str
-    ours: float
-    peer: float
-
-    @property
-    def lead(self) -> float:
-        return self.peer / self.ours
 
 
 def _raced(ours: Callable[[], Any], *peers: Callable[[], Any]) -> tuple[float, float]:
@@ -70,15 +60,15 @@ def _drawn_world(network: Any, rng: np.random.Generator) -> dict[str, int]:
     return world
 
 
-def time_queries(path: Path) -> Timing:
+def time_queries(path: Path, given: int = OBSERVATIONS, seed: int = 0) -> Timing:
     """Every other query has an intervention. Cutting its arrows is not counted against the peer."""
-    problem, whole, rng = load(path), gum.loadBN(str(path)), np.random.default_rng(0)
+    problem, whole, rng = load(path), gum.loadBN(str(path)), np.random.default_rng(seed)
     times = []
     for at in range(QUERIES_EACH):
         world, network = _drawn_world(whole, rng), gum.BayesNet(whole)
-        target, *known = rng.choice(sorted(world), 1 + OBSERVATIONS, replace=False).tolist()
+        target, *known = rng.choice(sorted(world), 1 + given, replace=False).tolist()
         terms = [state_is(name, network.variable(name).label(world[name])) for name in known]
-        if at % 2:
+        if at % 2 and known:
             terms[0] = f"do({terms[0]})"
             for parent in network.parents(known[0]):
                 network.eraseArc(parent, network.idFromName(known[0]))
@@ -88,7 +78,8 @@ def time_queries(path: Path) -> Timing:
             partial(_peer_posterior, engine, network, target, evidence)
             for engine in (gum.LazyPropagation, gum.VariableElimination)
         ]
-        times.append(_raced(partial(_posterior, problem, f"P({target} | {', '.join(terms)})"), *peers))
+        query = f"P({target} | {', '.join(terms)})" if terms else f"P({target})"
+        times.append(_raced(partial(_posterior, problem, query), *peers))
     ours, peer = (geometric_mean(side) for side in zip(*times, strict=True))
     return Timing(f"{path.stem}, {whole.size()} nodes", ours, peer)
 
@@ -178,23 +169,23 @@ def time_batch(size: int, decisions: int) -> Timing:
     return Timing(f"{size} nodes", ours, peer * PARAMETER_SETS / _SETS_FOR_THE_PEER)
 
 
-def _report(title: str, timings: Sequence[Timing], summary: Callable[[list[float]], float], target: float) -> None:
-    print(f"\n| {title} | Ours, ms | pyAgrum, ms | Lead |\n|---|---|---|---|")
-    for timing in timings:
-        print(f"| {timing.work} | {1000 * timing.ours:.2f} | {1000 * timing.peer:,.2f} | {timing.lead:.1f}x |")
-    lead = summary([timing.lead for timing in timings])
-    verdict = "met" if lead >= target else "missed"
-    print(f"| {summary.__name__.replace('_', ' ')} | | | {lead:.1f}x: the target of {target}x is {verdict} |")
-
-
 def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--given", type=int, default=OBSERVATIONS, help="variables given in each query, at most 36")
+    parser.add_argument("--seed", type=int, default=0, help="picks the queries")
+    parser.add_argument("--queries-only", action="store_true")
+    options = parser.parse_args()
     gum.setNumberOfThreads(1)
     folder = Path(os.environ.get("ADVISOR_TEST_DATA", "../shared/data")) / "networks"
     if not folder.is_dir():
         raise SystemExit(f"{folder} is not a folder. Set ADVISOR_TEST_DATA to the one that holds networks/.")
-    _report("Posterior or do() query", [time_queries(folder / f"{name}.bif") for name in NETWORKS], geometric_mean, 2)
-    _report("Influence diagram", [time_diagram(*shape) for shape in DIAGRAMS], geometric_mean, 2)
-    _report(f"Under {PARAMETER_SETS:,} parameter sets", [time_batch(*shape) for shape in DIAGRAMS], median, 100)
+    queries = [time_queries(folder / f"{name}.bif", options.given, options.seed) for name in NETWORKS]
+    report("Posterior or do() query", "pyAgrum", queries, geometric_mean, 2)
+    if options.queries_only:
+        return
+    report("Influence diagram", "pyAgrum", [time_diagram(*shape) for shape in DIAGRAMS], geometric_mean, 2)
+    batches = [time_batch(*shape) for shape in DIAGRAMS]
+    report(f"Under {PARAMETER_SETS:,} parameter sets", "pyAgrum", batches, median, 100)
 
 
 if __name__ == "__main__":
