@@ -52,7 +52,7 @@ def finding_for(text: str) -> Any:
         return None
 
 
-@pytest.mark.parametrize("case", cases("decisions") + cases("diagnoses"))
+@pytest.mark.parametrize("case", cases("decisions") + cases("tables") + cases("diagnoses"))
 def test_a_tidy_problem_is_answered_with_no_question(case: dict[str, str]) -> None:
     advice = Advisor().ask(case["text"])
     assert advice.status == "answered", advice.questions
@@ -60,7 +60,7 @@ def test_a_tidy_problem_is_answered_with_no_question(case: dict[str, str]) -> No
     assert case.get("choice", "").lower() in (advice.answer.choice or "").lower()
 
 
-@pytest.mark.parametrize("case", cases("traps"))
+@pytest.mark.parametrize("case", cases("traps") + cases("table_traps"))
 def test_a_trap_gets_a_question_or_the_right_answer(case: dict[str, str]) -> None:
     advice = Advisor().ask(case["text"])
     if advice.status != "needs_input":
@@ -123,7 +123,7 @@ def test_causes_become_arrows_and_a_denied_one_does_not() -> None:
 @pytest.mark.parametrize("seed", range(5))
 def test_garbled_text_gets_a_reply(seed: int) -> None:
     rng = random.Random(seed)
-    for case in cases("decisions") + cases("diagnoses"):
+    for case in cases("decisions") + cases("tables") + cases("diagnoses"):
         words = re.split(r"(?<=[ \n])", case.values[0]["text"])
         for _ in range(3):
             words.insert(rng.randrange(len(words)), rng.choice(words))

@@ -11,7 +11,7 @@ from causal_advisor.reading.builtin.decisions.parts import MONEY
 from causal_advisor.reading.builtin.decisions.subjects import option_mentioned
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.lexicon import forms
-from causal_advisor.reading.builtin.grammar.phrases import Stems
+from causal_advisor.reading.builtin.grammar.phrases import Stems, stems
 from causal_advisor.reading.builtin.grammar.sentences import Sentence, clauses_of
 from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, first_index, having
 
@@ -29,13 +29,13 @@ BURDENS = frozenset(
 _NOT_MONEY = frozenset(forms("time duration wait delay~ downtime number count distance weight length demand"))
 _QUALIFIERS = frozenset(forms("net total overall monetary money financial final possible long-run long-term"))
 # Words that ask for something other than the best expected payoff. The ledger watches the lexicon's own such classes.
-_OTHER_AIMS = frozenset(
+OTHER_AIMS = frozenset(
     forms("""mode modal typical volatile volatility variable variability variation consistent consistently predictable
     stable steadier steadiest reliable reliably secure surest often frequently upside downside potential ceiling floor
     peak extreme~ tail squared cubed percentage percent proportion relative efficiency efficient multiple payback
     poorer poorest weaker weakest inferior bottom discard~ eliminate~ reject~ shun~ runner together jointly pair mix
     blend allocate~ allocation sum cumulative lifetime decade~ compound~ repeated repeatedly perspective viewpoint
-    standpoint view fairest greenest ethical unweighted simple hindsight sensitive sensitivity switch~_point fair
+    standpoint view fairest greenest ethical unweighted simple hindsight sensitive sensitivity drop cancel abandon scrap
     beat~ outperform~ margin_between lead_over""")
 )
 _MERITS = frozenset(
@@ -44,6 +44,7 @@ _MERITS = frozenset(
 _OTHER_PARTIES = frozenset(
     forms("insurer~ casino house bookmaker bank lender landlord supplier buyer seller customer~")
 )
+_SPANS = frozenset(forms("life term lease contract horizon whole entire full"))
 _OCCASIONS = frozenset(forms("play game visit trip journey attempt go round ticket bet"))
 
 
@@ -77,17 +78,17 @@ def goal_of(asks: Sequence[Sentence], ledger: Ledger) -> Goal:
         noun
         for sentence in asks
         for index, token in enumerate(sentence.tokens)
-        if token.is_a(*_CRITERIA)
+        if token.is_a(*_CRITERIA) and token not in _subtractions(asked)
         for noun in _nouns(sentence.tokens[index + 1 :], token)
     ]
-    ends = having(asked, "most", "least")
+    ends = [token for token in having(asked, "most", "least") if token not in _subtractions(asked)]
     is_cost = {way for way in map(_is_burden, nouns) if way is not None} | {token.is_a("least") for token in ends}
     is_money = any(token.quantity and token.quantity.unit for token in ledger.tokens)
     if len(is_cost) > 1 or (is_money and any(noun.word in _NOT_MONEY for noun in nouns)):
         words = ledger.quote([*ends[:1], *nouns[:2]])
         raise Unclear(f"You wrote {words}. Do you want the option that is best for you, and by what measure?")
     names = [noun for noun in nouns if not re.search(r"(?:ive|ly|ier|iest|able)$", noun.word)]
-    is_net = any(token.word in ("net", "net of", "after costs") for token in asked)
+    is_net = any(token.word in ("net", "net of", "after costs") for token in asked) or bool(_subtractions(asked))
     names = [noun for noun in names if not (is_net and noun.word in ("revenue", "sales"))]
     return Goal(is_cost.pop() if is_cost else None, names[0] if names else None)
 
@@ -138,17 +139,19 @@ def check_asks(
 
 
 def _odd_words(tokens: Tokens, known: Stems, events: Stems, ledger: Ledger) -> list[Token]:
+    has_periods = bool(having(ledger.tokens, "period"))
     decider = {token.stem for token in ledger.tokens[:5]}
-    odd = [token for token in tokens if token.word in _OTHER_AIMS and token.stem not in known]
+    odd = [token for token in tokens if token.word in OTHER_AIMS and token.stem not in known]
     odd += [token for token in tokens if token.stem in events and not token.is_a(*HARMLESS)]
     for before, token in pairwise(tuple(token for token in tokens if not token.is_a("article"))):
         is_figures = token.word in ("probabilities", "chances", "odds") and not before.is_a(*_CRITERIA, "choose", "be")
         is_borne = token.word == "risk" and not before.is_a(*_CRITERIA, "choose", "preposition", "joiner")
         is_chance = token.is_a("chance") and not is_figures and not is_borne
-        is_worse = before.is_a("least") and token.word in _MERITS
+        is_worse = (before.is_a("least") and token.word in _MERITS) or (before.word == "fair" and token.is_a("charge"))
         is_extreme = before.is_a("most", "least") and token.word in ("maximum", "minimum", "max", "min")
         is_theirs = before.word in ("for", "to") and token.word in _OTHER_PARTIES and token.stem not in decider
-        is_longer = before.word in ("over", "across", "several") and token.is_a("period")
+        is_span = token.word[-1] == "s" if token.is_a("period") else token.word in _SPANS and has_periods
+        is_longer = before.word in ("over", "across", "several") and is_span
         is_case = token.word in ("case", "scenario", "state") and bool(before.stem) and not before.is_a("repeat", "ask")
         is_case |= before.is_a("preposition") and token.stem in events and not token.is_a(*_CRITERIA, "period", "gain")
         if is_chance or is_case or is_worse or is_extreme or is_theirs or is_longer or token.is_a("rival"):
@@ -161,6 +164,10 @@ def _place_framing(sentence: Sentence, asked: Tokens, known: Stems, lone: Stems,
     tokens = sentence.tokens
     ledger.place(token for token in tokens if token.word == "each" and (sentence.is_question or having(tokens, "ask")))
     ledger.place(tokens, "single")
+    ledger.place(_subtractions(tokens))
+    ledger.place(
+        t for t in tokens if t.word in ("included", "including") and stems(tokens[tokens.index(t) - 2 :]) & known
+    )
     ledger.place(token for token in tokens if token.word == "rank" and having(asked, "choose"))
     units = {b.stem for a, b in pairwise(ledger.tokens) if a.word == "per" and a not in asked}
     has_rates = bool(units or having(ledger.tokens, "period"))
@@ -199,6 +206,16 @@ def check_criterion(asks: Sequence[Sentence], options: Sequence[Option], ledger:
             )
 
 
+def _subtractions(asked: Tokens) -> Tokens:
+    """The "less" of "revenue less costs"."""
+    return tuple(
+        token
+        for index, token in enumerate(asked[1:], 1)
+        if token.word in ("less", "minus") and asked[index - 1].is_a("gain")
+        if having(asked[index + 1 : index + 4], "loss", "charge")
+    )
+
+
 def _compares(tokens: Tokens, ledger: Ledger) -> bool:
     """As "how much does it save" does, unless the amounts are themselves savings."""
     elsewhere = {token.stem for token in ledger.tokens if token.start < tokens[0].start}
@@ -210,7 +227,7 @@ def _compares(tokens: Tokens, ledger: Ledger) -> bool:
 
 def _nouns(following: Tokens, criterion: Token) -> Tokens:
     """The measure in "expected total cost" or "average travel time". "Value" says nothing of direction."""
-    words = []
+    words: list[Token] = []
     for token in following[:5]:
         if token.word in ("number", "amount", "of") and following[0].word in ("number", "amount"):
             continue

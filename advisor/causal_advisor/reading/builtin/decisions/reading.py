@@ -22,7 +22,7 @@ from causal_advisor.reading.builtin.decisions.payoff_tables.reading import read_
 from causal_advisor.reading.builtin.decisions.payoffs import footing_of
 from causal_advisor.reading.builtin.decisions.plans import plan_of, wish_with
 from causal_advisor.reading.builtin.decisions.prose import read_prose
-from causal_advisor.reading.builtin.decisions.risk import risk_in
+from causal_advisor.reading.builtin.decisions.risk import risk_in, with_risk
 from causal_advisor.reading.builtin.decisions.studies import Study, study_in
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.message import Message, figures, set_aside_counts
@@ -68,11 +68,7 @@ def read_decision(message: Message, ledger: Ledger) -> Draft:
         sizes = [len(event.states) for event in builder.events.values()]
         _check_other_words(message, facts, study, wish, asks, sizes, ledger)
     objective = Objective(name=footing.noun, goal="minimise" if footing.is_cost else "maximise", unit=footing.unit)
-    if risk and (
-        footing.is_cost or any((a.role != "gain" and a.role != "plain") or a.token.value < 0 for a in facts.amounts)
-    ):
-        raise Unclear("Your utility applies to final wealth. What is your wealth at the end of each case?")
-    model = Network(variables=tuple(plan.variables), objectives=(objective,), risk=risk)
+    model = with_risk(Network(variables=tuple(plan.variables), objectives=(objective,)), risk, facts.amounts, ledger)
     return ledger.draft(Problem(inputs=tuple(ledger.inputs.values()), model=model, questions=plan.questions), _WATCHED)
 
 

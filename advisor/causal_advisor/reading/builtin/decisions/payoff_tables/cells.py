@@ -17,7 +17,7 @@ GAINS = frozenset(
 )
 PAYMENTS = frozenset(
     forms("""cost costs loss losses lost expense~ expenditure~ outlay~ spend spending penalty penalties fines damage
-    damages bill bills investment stake""")
+    damages bill bills investment stake payable owed debts liability liabilities""")
 )
 COSTS = PAYMENTS | BURDENS
 SCALES = frozenset(forms("k m mm mn bn thousand~ million~ billion~ lakh~ crore~ 000 000s s"))
@@ -87,7 +87,11 @@ def is_cost(words: Tokens) -> bool | None:
     run = [token.word for token in words[start : start + 2] if _is_measure(token)]
     if any(word.startswith("sav") for word in run) or any(t.word.startswith("avoid") for t in words[start:][:2]):
         return False
-    return any(word in COSTS for word in run) if run and run != ["lost"] else None
+    return (
+        any(word in COSTS for word in run)
+        if run and (run != ["lost"] or not any(t.stem for t in words[start + 1 :]))
+        else None
+    )
 
 
 def is_payment(words: Tokens) -> bool:

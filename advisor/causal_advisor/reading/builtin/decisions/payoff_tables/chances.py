@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from causal_advisor.reading.builtin.decisions.payoff_tables.cells import figure_in, holds_chances
 from causal_advisor.reading.builtin.decisions.payoff_tables.matching import case_meant, keys, named_in
@@ -31,17 +32,15 @@ def chance_list(grid: Grid) -> list[Tokens] | None:
 
 def stated_chances(sentences: Sequence[Tokens], cases: Sequence[Tokens]) -> Stated | None:
     """Every chance in the sentences, each with its case. None if any of them has no case or shares one."""
-    pieces = [piece for sentence in sentences if having(sentence, "share") for piece in pieces_of(sentence)]
+    pieces = [piece for sentence in sentences if having(sentence, "share") for piece in _claims(sentence, cases)]
     shares = [token for piece in pieces for token in having(piece, "share")]
     is_whole = len(shares) == len(cases) and abs(sum(share.value for share in shares) - 1) < 0.011
-    has_word = any(having(sentence, "chance", "in_order", "else") for sentence in sentences)
-    if not shares or not (is_whole or has_word):
+    has_word = all(having(s, "chance", "in_order", "else") for s in sentences if having(s, "share"))
+    if not shares or not (is_whole or has_word) or any(map(_holds_size, pieces)):
         return None
-    if len(runs := [(run, s) for s in sentences for run in runs_of(s, "share")]) == 1 and len(runs[0][0]) == len(
-        shares
-    ):
-        if listed := _in_order(*runs[0], sentences, cases):
-            return listed
+    runs = [(run, sentence) for sentence in sentences for run in runs_of(sentence, "share")]
+    if len(runs) == 1 and len(runs[0][0]) == len(shares) and (listed := _in_order(*runs[0], sentences, cases)):
+        return listed
     chances: dict[int, Token] = {}
     read: list[Token] = []
     for piece in pieces:
@@ -61,6 +60,35 @@ def stated_chances(sentences: Sequence[Tokens], cases: Sequence[Tokens]) -> Stat
     is_joint = any(set(named_in(p, cases)) - set(chances) and not having(p, "else") for p in bare if p[-1].word == "or")
     read += [token for piece in bare if named_in(piece, cases) for token in having(piece, "else", "not")]
     return None if is_joint and len(cases) > 2 else Stated(chances, tuple(read))
+
+
+def _claims(sentence: Tokens, cases: Sequence[Tokens]) -> list[Tokens]:
+    """The sentence's pieces, with "which has probability 0.3" joined to the case before it."""
+    claims: list[Tokens] = []
+    for piece in pieces_of(sentence):
+        if (
+            claims
+            and piece[0].word in ("which", "with")
+            and not named_in(piece, cases)
+            and not having(claims[-1], "share")
+        ):
+            claims[-1] += piece
+        else:
+            claims.append(piece)
+    return claims
+
+
+def _holds_size(piece: Tokens) -> bool:
+    """Whether a percentage says how much, and not how likely: "30% higher", "falls by 30%"."""
+    return any(
+        (
+            token.is_a("share")
+            and after.is_a("most", "least", "gain", "loss", "change")
+            and after.word[-2:] in ("er", "re", "ss")
+        )
+        or (token.word == "by" and after.is_a("share"))
+        for token, after in pairwise(piece)
+    )
 
 
 def _in_order(run: Tokens, sentence: Tokens, sentences: Sequence[Tokens], cases: Sequence[Tokens]) -> Stated | None:

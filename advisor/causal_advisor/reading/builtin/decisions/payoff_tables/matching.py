@@ -1,5 +1,6 @@
 """Which of a table's cases or options some words speak of."""
 
+import re
 from collections.abc import Sequence
 
 from causal_advisor.reading.builtin.grammar.phrases import sign
@@ -9,7 +10,8 @@ _TELLING = ("very", "up", "out")  # Words of grammar that can be all that tells 
 
 
 def keys(words: Tokens) -> frozenset[str]:
-    return frozenset(filter(None, map(_key, words)))
+    found = frozenset(filter(None, map(_key, words)))
+    return frozenset(re.sub(r"^(?:on|in)-", "", key) for key in found)  # "On-time" is "on time".
 
 
 def own_keys(names: Sequence[Tokens]) -> list[frozenset[str]]:
@@ -40,10 +42,10 @@ def case_meant(words: Tokens, cases: Sequence[Tokens], *, in_part: bool = False)
 
 
 def _sign(words: Tokens, about: frozenset[str]) -> int:
-    return sign(token for token in words if token.is_a("not") or token.stem in about)
+    return sign(token for token in words if token.is_a("not") or _key(token) in about)
 
 
 def _key(token: Token) -> str:
     if token.is_a("amount"):
         return f"{token.value:g}"
-    return token.stem or (token.word if token.word in _TELLING else "")
+    return re.sub(r"(?<=\w{4})(?:[ae]nc|ment|al)$", "", token.stem) or (token.word if token.word in _TELLING else "")

@@ -15,7 +15,7 @@ from causal_advisor.reading.builtin.decisions.payoff_tables.cells import (
     is_cost,
     is_payment,
 )
-from causal_advisor.reading.builtin.decisions.payoff_tables.layouts import Setting
+from causal_advisor.reading.builtin.decisions.payoff_tables.columns import Setting
 from causal_advisor.reading.builtin.decisions.payoffs import Footing
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.lexicon import forms
@@ -27,11 +27,14 @@ from causal_tools.wording import listed
 Scale = tuple[str, float]
 
 UNITS = frozenset(
-    forms("""seconds minutes min mins hours hrs days weeks months years tonnes tons kg kilograms kilos grams litres liters
-    gallons bushels barrels units points qalys miles km kilometres kwh mwh gwh""")
+    forms("""seconds minutes min mins hours hrs days weeks months years tonnes tons kg kilograms kilos grams litres
+    liters gallons bushels barrels units points qalys miles km kilometres kwh mwh gwh""")
 )
 _CAPTIONS = frozenset(forms("below above shown show~ follow~ give~ list~ are matrix depend~"))
 _PERIODS = {"annual": "year", "annually": "year", "annum": "year", "daily": "day", "nightly": "night"}
+_BOONS = frozenset(
+    forms("users customers subscribers visitors votes clicks downloads sign-ups harvest output donations")
+)
 _ODD_SCALES = frozenset(forms("tens hundreds dozens cents pence"))
 
 
@@ -113,9 +116,10 @@ def _minimises(gambles: Sequence[Gamble], captions: Sequence[Tokens], goal: Goal
         return goal.is_cost
     if goal.is_cost is None and len(said) == 1:
         return said == {True}
-    is_signed = any(entry.token.value < 0 for entry in uncertain)
+    is_signed = any(entry.token.value < 0 or _BOONS & {t.word for t in entry.heading} for entry in uncertain)
     is_payoff = any(token.word in ("payoff", "payoffs", "emv", "monetary") for token in ledger.tokens)
-    if goal.is_cost is None and not said and (is_payoff or is_signed or len(gambles) == 1):
+    is_paying = any(is_caption(words) and having(words, "loss", "pay") for words in plain)
+    if goal.is_cost is None and not said and not is_paying and (is_payoff or is_signed or len(gambles) == 1):
         return False
     raise Unclear("Are the amounts gains, so that more is better, or costs, so that less is?")
 

@@ -1,11 +1,13 @@
-"""The sentences around a table. They may add a sure option or a fixed cost. Others are harmless but for danger words."""
+"""The sentences around a table. They may add a sure option or a fixed cost, or hold a danger word."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
+from causal_advisor.reading.builtin.decisions.asks import OTHER_AIMS
 from causal_advisor.reading.builtin.decisions.payoff_tables.cells import Entry, Gamble, is_cost, label
 from causal_advisor.reading.builtin.decisions.payoff_tables.chances import pieces_of
-from causal_advisor.reading.builtin.decisions.payoff_tables.layouts import Setting
+from causal_advisor.reading.builtin.decisions.payoff_tables.columns import Setting
 from causal_advisor.reading.builtin.decisions.payoff_tables.matching import case_meant, keys, named_in
 from causal_advisor.reading.builtin.decisions.payoff_tables.measures import is_caption, rates_in
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
@@ -16,16 +18,20 @@ from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, first_i
 
 # Words that point at a part of the table, or make it something other than one choice among payoffs.
 _DANGERS = frozenset(
-    forms("""former latter weight~ weighted criteria cumulative rank ranks ranking~ index relative incremental respond~
-    react~ retaliate~ adversary repeat~ repeatedly rounds mix blend divide~ multiply multiplied subtract~ negate~ owe~
-    overstate~ understate~ inflated wrong stale obsolete guarantee~ never tallies frequencies regrets""")
+    forms("""former latter hindsight shortfall~ forgone foregone weight~ weighted criteria cumulative rank ranks
+    rankings index relative incremental respond~ react~ retaliate~ adversary repeat~ repeatedly rounds mix
+    blend divide~ multiply multiplied subtract~ negate~ owe~ overstate~ understate~ inflated wrong stale
+    obsolete guarantee~ never tallies frequencies regrets veto~ ban bans blocked prohibited barred refused""")
 )
 _PARTS = frozenset(forms("first second third fourth last final top bottom middle left right"))
 # Warning words that warn of nothing in a sentence that names no option and holds no figure.
 _MILD = frozenset(
-    forms("""each every both range present_value security safety risky worry worries worried gambling spread difference
-    differ target deadline until ratio advantage stability times history""")
+    forms("""each every both combination ranking range present_value security safety risky worry worries worried
+    gambling spread difference differ target deadline until ratio advantage stability times history""")
 )
+_TASTES = OTHER_AIMS | frozenset(forms("prefer~ like dislike always rather important matter~ priority bad safe"))
+# Denying one of these only confirms the plain reading: "no other costs", "cannot be changed".
+_DENIED = frozenset(forms("depend~ affect~ other further changed undone reversed"))
 _UNCERTAIN = frozenset(forms("whether depend~ uncertain unknown may might could either can"))
 _EVERY = frozenset(forms("each every all whichever both either any"))
 _PICKING = frozenset(forms("any best top choose pick select fund take buy run build afford back"))
@@ -37,11 +43,14 @@ def with_notes(gambles: Sequence[Gamble], setting: Setting, minimises: bool) -> 
     for words in setting.statements:
         sums = [t for t in figures(words) if t.is_a("amount") and not setting.ledger.is_placed(t)]
         is_idle = having(words, "idle") and having(words, "offer", "instead", "zero") and not having(words, "if", "not")
+        offered = sum((s for s in setting.statements if s is not words and having(s, "offer")), setting.asked)
         if having(words, "share", "past", "limit") and not having(words, "always"):
             continue
         if sums and (costs := _fixed_costs(words, gambles, setting.ledger)):
             found = [replace(g, sure=(*g.sure, *costs.get(index, ()))) for index, g in enumerate(found)]
-        elif (len(sums) == 1 or (is_idle and not sums)) and (option := _sure_option(words, sums, found, minimises)):
+        elif (len(sums) == 1 or (is_idle and not sums)) and (
+            option := _sure_option(words, sums, found, offered, minimises)
+        ):
             found.append(option)
             setting.ledger.place(having(words, "zero", "else") + tuple(t for t in sums if not t.value))
     return found
@@ -103,6 +112,8 @@ def check_note(words: Tokens, gambles: Sequence[Gamble], table: Tokens, setting:
         or (is_gross and not has_outlays and not any(token.word[:3] == "tax" for token in words))
         or (not is_before and not is_used and _is_afterthought(new))
         or (having(new, "rival") and (is_caption(words) or not is_before) and not is_used)
+        or (not having(setting.asked, "mean") and any(token.word in _TASTES for token in new))
+        or (has_outlays and not (is_used or is_gross or is_caption(words) or is_framing) and _shifts_cost(words))
         or _is_foreseen(words)
         or _is_answered(words)
     )
@@ -119,13 +130,19 @@ def check_note(words: Tokens, gambles: Sequence[Gamble], table: Tokens, setting:
             for t in words
             if t.word.startswith(("paid", "includ", "exclud", "deduct")) or (is_gross and t.is_a("not"))
         )
+    if is_before and not is_caption(words) and not _singles_out(words, _names(gambles)):
+        ledger.place(token for token in words if token.word in ("free", "remaining", "rest", "interest", "exchange"))
     if is_used or is_pointed:
         return
     if having(words, "learn") or any(token.word in ("sure", "certain", "control") for token in words):
         ledger.place(words, "not")  # "We do not know which it will be."
+    for token, after in pairwise(token for token in words if not token.is_a("be")):
+        if token.is_a("not") and after.word in _DENIED:
+            ledger.place([token, after, *(other for other in words if other.word == "later")])
     if having(words, "single") or any(token.word == "one" for token in words):
         ledger.place(token for token in words if token.word in ("budget", "afford", "allowed", "limited to"))
     if is_before or is_caption(words):
+        ledger.place(token for token in words if token.word in ("paid", "spent", "interest") and not has_outlays)
         ledger.place(
             token for token in having(words, "adjust", "past") if not has_outlays and not having(words, "not", "helper")
         )
@@ -144,6 +161,10 @@ def set_aside_scenery(gambles: Sequence[Gamble], table: Tokens, setting: Setting
     ledger = setting.ledger
     sizes = {len(gambles), *(len(gamble.cases) for gamble in gambles), sum(bool(g.cases) for g in gambles)}
     has_rate = bool(rates_in(ledger.tokens)) or any(token.word in ("unit", "apiece") for token in ledger.tokens)
+    # A sum to invest is no cost, unless the question wants a gain and the table gives what the sum becomes.
+    says_gain = is_cost((*table, *sum(setting.statements, ()))) is False
+    is_final = not any(g.sure and g.cases for g in gambles) and not any(t.word == "net" for t in setting.asked)
+    is_final &= is_cost(setting.asked) is None or (says_gain and not any(t.word in ("worth", "value") for t in table))
     labels = keys(tuple(t for g in gambles for words in (g.name, *(c.event for c in g.cases)) for t in words))
     for words in (*setting.statements, setting.asked):
         for index, token in enumerate(words):
@@ -154,18 +175,20 @@ def set_aside_scenery(gambles: Sequence[Gamble], table: Tokens, setting: Setting
             is_picked = index > 0 and words[index - 1].word in (*_PICKING, "which")
             is_repeat = having(nouns, "repeat") or any(t.is_a("period") and t.word[-1] == "s" for t in nouns)
             is_sum = (
-                having(words[max(0, index - 3) : index + 2], "gain", "loss", "charge", "pay") or token.quantity.unit
+                having(words[max(0, index - (1 if keys(nouns) else 3)) : index + 2], "gain", "loss", "charge", "pay")
+                or token.quantity.unit
             )
             is_name = len(nouns) > 0 and nouns[0].word == "-" and not has_rate and not token.quantity.unit
             is_year = token.text.isdigit() and 1900 < token.value < 2100 and index > 0 and not is_sum
             if is_count(token) and token.value in sizes and not is_picked and not is_repeat:
                 ledger.set_aside(token, "It counts things that the table lists.")
+                ledger.place(word for word in words[index - 1 : index] if word.word in ("under", "over"))
             elif keys((token,)) <= labels and (having(words, "share", "equal", "offer") or not is_sum):
                 ledger.set_aside(token, "It is part of a name in the table.")
             elif words[0].start < table[0].start and words is not setting.asked and not is_picked:
                 is_ours = keys(nouns) & (keys(table) | keys(setting.asked)) or named_in(words, _names(gambles))
                 is_thing = (
-                    keys(nouns) and not is_ours and not has_rate and not is_repeat and not having(words, "repeat")
+                    keys(nouns) and not (is_ours or is_sum or has_rate or is_repeat) and not having(words, "repeat")
                 )
                 is_horizon = (
                     is_repeat
@@ -175,7 +198,8 @@ def set_aside_scenery(gambles: Sequence[Gamble], table: Tokens, setting: Setting
                 )
                 if is_horizon:
                     ledger.place(words[index - 1 : index])
-                if is_year or is_name or is_thing or is_horizon:
+                is_capital = [t.word for t in after[:2]] == ["to", "invest"] and not has_rate and is_final
+                if is_year or is_name or is_thing or is_horizon or is_capital:
                     ledger.set_aside(token, "It describes the setting, and no payoff depends on it.")
 
 
@@ -206,7 +230,9 @@ def _fixed_costs(words: Tokens, gambles: Sequence[Gamble], ledger: Ledger) -> di
     return costs
 
 
-def _sure_option(words: Tokens, sums: Sequence[Token], gambles: Sequence[Gamble], minimises: bool) -> Gamble | None:
+def _sure_option(
+    words: Tokens, sums: Sequence[Token], gambles: Sequence[Gamble], offered: Tokens, minimises: bool
+) -> Gamble | None:
     """As in "Alternatively, she can sell the plot for a sure $90k"."""
     token = sums[0] if sums else next(iter(having(words, "zero")), None)
     is_other = having(words, "instead", "idle") or any(t.word in ("or", "option", "also") for t in words[:4])
@@ -232,7 +258,9 @@ def _sure_option(words: Tokens, sums: Sequence[Token], gambles: Sequence[Gamble]
     is_clear = not token.value or (bool(paid) == minimises and (paid or having(words, "gain", "pay", "sure", "take")))
     if not keys(name) or len(name) > 7 or not is_clear or case_meant(name, _names(gambles)):
         return None
-    if not is_other and not having(words, "offer") and (is_cost(name) is not None or having(name, "person")):
+    # A sure sum that is not called an alternative is one only if its name is offered elsewhere.
+    is_listed = keys(name) & keys(offered) and is_cost(name) is None
+    if not is_other and not is_listed and not (having(words, "offer") and any(t.word in ("for", "at") for t in before)):
         return None
     return Gamble(name, (Entry(token, (), words[words.index(token) :]),))
 
@@ -256,18 +284,35 @@ def _singles_out(words: Tokens, names: Sequence[Tokens]) -> bool:
 
 def _is_report(words: Tokens, gambles: Sequence[Gamble]) -> bool:
     """Whether the sentence says something of one option itself: "The barn has been let", "figures for the barn"."""
-    own = [i for i, token in enumerate(words) if named_in((token,), _names(gambles))]
+    own = [i for i, token in enumerate(words) if _singles_out((token,), _names(gambles))]
     if not own or len(named_in(words, _names(gambles))) == len(gambles):
         return False
     after = words[own[0] + 1 : own[0] + 4]
-    is_subject = bool(having(after, "be", "have")) and words[0].word not in ("a", "an") and own[0] < 4
-    return is_subject or (is_caption(words) and not having(words, "offer", "choose") and words[own[0]].text.istitle())
+    is_subject = words[0].word not in ("a", "an") and (own[0] < 2 or (own[0] < 4 and bool(having(after, "be", "have"))))
+    is_excepted = any(token.word in ("but", "save", "bar") for token in words[max(0, own[0] - 3) : own[0]])
+    is_object = (
+        own[0] > 0
+        and words[own[0] - 1].word == "the"
+        and not having(words, "offer", "choose")
+        and not is_caption(words)
+    )
+    return (
+        is_subject
+        or is_excepted
+        or is_object
+        or (is_caption(words) and not having(words, "offer", "choose") and words[own[0]].text.istitle())
+    )
 
 
 def _is_afterthought(words: Tokens) -> bool:
     """Whether words after the table point at a part of it, or add something to be paid or received."""
     is_added = any(token.is_a("extra") or token.word in ("also", "must", "still") for token in words)
     return any(t.word in _PARTS for t in words) or (is_added and bool(having(words, "loss", "charge", "pay", "gain")))
+
+
+def _shifts_cost(words: Tokens) -> bool:
+    """Whether the sentence speaks of a cost, and does not say that it is paid in every case."""
+    return bool(having(words, "loss", "charge")) and not having(words, "always", "extra", "most", "least")
 
 
 def _is_answered(words: Tokens) -> bool:

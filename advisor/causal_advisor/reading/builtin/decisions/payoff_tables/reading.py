@@ -13,23 +13,20 @@ from causal_advisor.reading.builtin.decisions.asks import (
     is_foresight,
     wish_of,
 )
-from causal_advisor.reading.builtin.decisions.facts import Option
+from causal_advisor.reading.builtin.decisions.facts import Option, Outcome
 from causal_advisor.reading.builtin.decisions.lotteries import Branch
 from causal_advisor.reading.builtin.decisions.model import Builder
 from causal_advisor.reading.builtin.decisions.payoff_tables.cells import (
-    SCALES,
-    Case,
     Entry,
     Gamble,
     is_cost,
-    label,
-    split,
 )
 from causal_advisor.reading.builtin.decisions.payoff_tables.chances import chance_list
-from causal_advisor.reading.builtin.decisions.payoff_tables.layouts import Setting, gambles_in
-from causal_advisor.reading.builtin.decisions.payoff_tables.matching import keys, named_in
+from causal_advisor.reading.builtin.decisions.payoff_tables.columns import Setting
+from causal_advisor.reading.builtin.decisions.payoff_tables.labels import entries_of, option_of, place_labels
+from causal_advisor.reading.builtin.decisions.payoff_tables.layouts import gambles_in
+from causal_advisor.reading.builtin.decisions.payoff_tables.matching import named_in
 from causal_advisor.reading.builtin.decisions.payoff_tables.measures import (
-    UNITS,
     Measure,
     amount_of,
     is_caption,
@@ -37,13 +34,13 @@ from causal_advisor.reading.builtin.decisions.payoff_tables.measures import (
 )
 from causal_advisor.reading.builtin.decisions.payoff_tables.notes import (
     check_note,
-    says_gross,
     says_rest_is_nothing,
     set_aside_scenery,
     with_notes,
 )
+from causal_advisor.reading.builtin.decisions.payoff_tables.totals import completed
 from causal_advisor.reading.builtin.decisions.plans import Payoffs, plan_of, wish_with
-from causal_advisor.reading.builtin.decisions.risk import risk_in
+from causal_advisor.reading.builtin.decisions.risk import risk_in, with_risk
 from causal_advisor.reading.builtin.decisions.studies import study_in
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.message import Grid, Message
@@ -51,13 +48,11 @@ from causal_advisor.reading.builtin.grammar.phrases import stems, trimmed
 from causal_advisor.reading.builtin.grammar.sentences import Sentence
 from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, having
 from causal_advisor.reading.replies import Draft
-from causal_advisor.text.numerals import CURRENCIES
 from causal_tools.network.spec import Network, Objective
 from causal_tools.problem import Problem
 from causal_tools.wording import listed, quoted
 
 _WATCHED = ("attitude", "measure", "repeat", "past", "adjust", "change", "zero")
-_ITEMS = ("cost", "costs", "fees", "revenue", "revenues", "sales", "tax", "profit", "expenses")
 _INFORMATION = ("study", "perfect", "worth", "detect", "test", "hold", "after", "learn")
 
 
@@ -78,17 +73,20 @@ def read_payoff_table(message: Message, ledger: Ledger) -> Draft:
     table = tuple(token for grid in grids for token in grid.tokens)
 
     gambles = gambles_in(grids[0], setting) if len(grids) == 1 else [_titled(grid, setting) for grid in grids]
-    _place_labels(gambles, table, ledger)
+    place_labels(gambles, table, ledger)
     goal = goal_of(asks if wish in ("choice", "mean") else [s for s in asks if s not in message.asks], ledger)
-    goal = replace(goal, is_cost=False) if risk and goal.is_cost is None else goal
+    is_plain = all(is_cost(sentence.tokens) is not True for sentence in statements) and is_cost(table) is not True
+    goal = replace(goal, is_cost=False) if risk and is_plain and goal.is_cost is None else goal
     captioned = replace(setting, statements=tuple(sentence.tokens for sentence in statements))
     corner = grids[0].cells[0][0]
-    gambles = with_notes(gambles, setting, measure_of(gambles, corner, goal, captioned).footing.is_cost)
+    gambles = with_notes(
+        gambles, setting, measure_of(gambles, corner, replace(goal, noun=None), captioned).footing.is_cost
+    )
     measure = measure_of(gambles, corner, goal, captioned)
-    gambles = [_completed(gamble, gambles, measure, setting) for gamble in gambles]
+    gambles = [completed(gamble, gambles, measure, setting) for gamble in gambles]
     builder = Builder(measure.footing, ledger, sum(bool(gamble.cases) for gamble in gambles) == 1)
     if study and study.price:
-        price = amount_of(Entry(study.price.token, ()), True, measure, _entries(gambles), ledger)
+        price = amount_of(Entry(study.price.token, ()), True, measure, entries_of(gambles), ledger)
         if price.token.value:
             ledger.cite(price.token, f"{study.name} price", price.unit, price.scale)
     payoffs = _payoffs(gambles, measure, builder, wish, asked)
@@ -104,10 +102,9 @@ def read_payoff_table(message: Message, ledger: Ledger) -> Draft:
                 check_note(sentence.tokens, gambles, table, setting)
     set_aside_scenery(gambles, table, captioned)
     footing = measure.footing
-    if risk and (footing.is_cost or any(e.token.value < 0 or is_cost(e.measure) for e in _entries(gambles))):
-        raise Unclear("Your utility applies to final wealth. What is your wealth at the end of each case?")
     objective = Objective(name=footing.noun, goal="minimise" if footing.is_cost else "maximise", unit=footing.unit)
-    model = Network(variables=tuple(plan.variables), objectives=(objective,), risk=risk)
+    model = Network(variables=tuple(plan.variables), objectives=(objective,))
+    model = with_risk(model, risk, [amount for option in payoffs for amount in option.amounts], ledger)
     return ledger.draft(Problem(inputs=tuple(ledger.inputs.values()), model=model, questions=plan.questions), _WATCHED)
 
 
@@ -154,79 +151,11 @@ def _titled(grid: Grid, setting: Setting) -> Gamble:
     return replace(gambles[0], name=titles[-1])
 
 
-def _place_labels(gambles: Sequence[Gamble], table: Tokens, ledger: Ledger) -> None:
-    """The words of a name or a heading warn of nothing, unless they are a remark on an option or on a figure."""
-    remarks = {token for entry in _entries(gambles) for token in entry.remark}
-    remarks |= {
-        t for entry in _entries(gambles) for t in having(entry.measure, "attitude", "measure", "past", "repeat")
-    }
-    remarks -= {token for entry in _entries(gambles) for token in entry.measure if token.word.endswith("case")}
-    for gamble in gambles:
-        ledger.place(_name(gamble.name), "attitude", "measure", "past", "repeat")
-        remarks |= set(gamble.name[len(_name(gamble.name)) :])
-        for words in (_name(gamble.name), *(case.event for case in gamble.cases)):
-            for token in having(words, "number"):
-                if not any(token == case.chance for case in gamble.cases):
-                    ledger.set_aside(token, "It is part of a name in the table.")
-    ledger.place(
-        t for t in table if not t.quantity and (t not in remarks or t.word == "present value") and t.word != "regret"
-    )
-    cited = {entry.token for entry in _entries(gambles)}
-    for token in having(table, "amount"):
-        if token not in cited and not ledger.is_cell(token) and token.quantity and not token.quantity.unit:
-            ledger.set_aside(token, "It is part of a name in the table.")
-
-
-def _completed(gamble: Gamble, gambles: Sequence[Gamble], measure: Measure, setting: Setting) -> Gamble:
-    """With the case that the table leaves unsaid, once it is clear how the sure amounts and the others add up."""
-    ledger, minimises = setting.ledger, measure.footing.is_cost
-    name = ledger.quote(_name(gamble.name))
-    if any(entry.token.value for entry in gamble.sure) and gamble.cases:
-        _check_outlays(gamble, minimises, setting)
-    chances = [case.chance for case in gamble.cases if isinstance(case.chance, Token) and case.chance.quantity]
-    total = sum(chance.value for chance in chances)
-    notes = [words for words in setting.statements if says_rest_is_nothing(words, gambles)]
-    if not chances or len(chances) < len(gamble.cases) or total > 0.989:
-        return gamble
-    is_harm = minimises and all(having(e.measure, "harm", "extra") or gamble.sure for e in gamble.uncertain)
-    is_prize = any(token.stem in ("win", "priz") for entry in gamble.uncertain for token in entry.heading)
-    is_lone = len(chances) == 1
-    if notes or (is_harm and (is_lone or total < 0.5)) or (is_lone and not minimises and (is_prize or gamble.sure)):
-        for words in notes:
-            ledger.place(token for token in words if not token.is_a("limit", "correction", "attitude", "adjust"))
-        return replace(gamble, cases=(*gamble.cases, Case((), "rest")))
-    if is_lone:
-        raise Unclear(f"What do you gain or pay with {name} in the remaining case?")
-    return gamble
-
-
-def _check_outlays(gamble: Gamble, minimises: bool, setting: Setting) -> None:
-    """A cost is added to, or taken off, the other figures only if they cannot already hold it."""
-    captions = [words for words in setting.statements if is_caption(words) or len(words) < 9]
-    measures = [entry.measure for entry in gamble.uncertain]
-    if any(says_gross(words) for words in (*setting.statements, *measures)):
-        return
-    if minimises:
-        is_extra = all(having(e.heading, "harm", "extra") or having(e.heading, "preposition") for e in gamble.uncertain)
-        is_apart = all(having(entry.measure, "charge", "always", "extra") for entry in gamble.sure)
-        is_apart |= not keys(label(gamble.sure[0].measure)) <= keys(sum(measures, ())) and all(measures)
-        is_clear = (is_extra or is_apart) and not any(having(words, "total") for words in (*measures, *captions))
-    else:
-        is_clear = not any(having(words, "net") or is_cost(words) for words in measures)
-        is_clear &= not any(having(words, "net") for words in captions if words is not gamble.sure[0].measure)
-        is_clear |= all(having(entry.measure, "extra") for entry in gamble.sure)
-        is_clear &= not any(having(words, "extra") for words in measures)
-    if not is_clear:
-        figure, outlay = gamble.uncertain[0].token.text, gamble.sure[0].token.text
-        name = setting.ledger.quote(_name(gamble.name))
-        setting.ledger.doubts.append(f"Is {figure} before or after the {outlay} that {name} costs?")
-
-
 def _payoffs(gambles: Sequence[Gamble], measure: Measure, builder: Builder, wish: Wish, asked: Tokens) -> Payoffs:
-    ledger, entries = builder.ledger, _entries(gambles)
+    ledger, entries = builder.ledger, entries_of(gambles)
     payoffs: Payoffs = {}
     for gamble in gambles:
-        option = _option(gamble, len(gambles) == 1, ledger)
+        option = option_of(gamble, len(gambles) == 1, ledger)
         if any(option.name.casefold() == other.name.casefold() for other in payoffs):
             raise Unclear(f"Two options are called {quoted(option.name)}. What is each called?")
         option.sure = [amount_of(entry, bool(gamble.cases), measure, entries, ledger) for entry in gamble.sure]
@@ -239,6 +168,7 @@ def _payoffs(gambles: Sequence[Gamble], measure: Measure, builder: Builder, wish
             option.sure, lottery = [*option.sure, *lottery[0].amounts], ()
         if not lottery and not option.sure:
             raise Unclear(f"What do you gain or pay with {quoted(option.name)}?")
+        option.outcomes = [Outcome(branch.event, amounts=list(branch.amounts)) for branch in lottery]
         payoffs[option] = builder.cases(option, lottery)
     if len(gambles) == 1 and wish != "mean":  # "Should I play?" sets a lone gamble against not taking it.
         can_lose = gambles[0].sure or any(entry.token.value < 0 for entry in entries)
@@ -248,40 +178,6 @@ def _payoffs(gambles: Sequence[Gamble], measure: Measure, builder: Builder, wish
             )
         payoffs[Option("do nothing", (), is_named=True)] = [(None, "0")]
     return payoffs
-
-
-def _option(gamble: Gamble, is_lone: bool, ledger: Ledger) -> Option:
-    words = _name(gamble.name)
-    remark = gamble.name[len(words) :]
-    is_odd = (
-        having(remark, "period", "sell")
-        or any(t.word in {*SCALES, *UNITS, *CURRENCIES} for t in remark)
-        or any(t.word.endswith("ed") or t.word in ("gone", "taken", "full") for t in remark)
-    )
-    if is_odd or any(token.word in ("*", "†") for token in gamble.name):
-        raise Unclear(f"How does {ledger.quote(remark)} bear on {ledger.quote(words)}?")
-    measure, rest = split(words)
-    is_item = (
-        bool(words)
-        and words[-1].word in _ITEMS
-        and all(token.is_a("gain", "loss", "charge", "always", "total", "adjust") for token in words)
-    )
-    is_item |= any(
-        token.word in ("total", "average", "expected", "emv", "difference", "maximum") for token in words[:1]
-    )
-    if is_lone and (is_item or not words or measure == words):
-        return Option("go ahead", words or gamble.uncertain[0].heading or (gamble.uncertain[0].token,), is_named=True)
-    if not words or is_item:
-        raise Unclear(
-            f"Is {ledger.quote(gamble.name)} in the table an option? Please give only options, chances and payoffs."
-        )
-    if measure and measure != words and is_cost(measure) is not None:  # "Profit from renting".
-        words = trimmed(rest) or words
-    return Option(ledger.words(words).replace('"', ""), words, is_named=True)
-
-
-def _name(words: Tokens) -> Tokens:
-    return words[: next((index for index, token in enumerate(words) if index and token.word == "("), len(words))]
 
 
 def _check_question(
@@ -295,7 +191,7 @@ def _check_question(
         sum(names, ())
     )
     events -= frozenset.intersection(*map(stems, cases)) if len(cases) > 1 and all(cases) else frozenset()
-    lone = stems(names[0]) if len(gambles) == 1 else frozenset()
+    lone = known if len(gambles) == 1 else frozenset()
     check_asks(asks, known, frozenset() if is_information else events, lone, ledger, *_INFORMATION * is_information)
     ledger.place(token for token in asked if token.stem in stems(sum(names, ())))
     ledger.place(
@@ -313,7 +209,3 @@ def _check_question(
     if 1 < len(compared) < len(names):
         left_out = listed(quoted(option.name) for index, option in enumerate(options) if index not in compared)
         raise Unclear(f"Your question leaves out {left_out}. Is that an option too?")
-
-
-def _entries(gambles: Sequence[Gamble]) -> list[Entry]:
-    return [entry for gamble in gambles for entry in (*gamble.sure, *gamble.uncertain)]
