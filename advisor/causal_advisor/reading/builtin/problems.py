@@ -2,8 +2,7 @@
 
 from causal_advisor.reading.builtin.arrows import graph_in
 from causal_advisor.reading.builtin.decisions.reading import read_decision
-from causal_advisor.reading.builtin.diagnosis.reading import read_diagnosis
-from causal_advisor.reading.builtin.diagnosis.statements import NAMED
+from causal_advisor.reading.builtin.diagnosis.reading import asks_for_a_chance, read_diagnosis
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.message import Message, figures, message_of
 from causal_advisor.reading.builtin.grammar.tokens import Tokens, having
@@ -42,10 +41,10 @@ def read_problem(text: str) -> Draft | Decline:
 
 def _read(message: Message, ledger: Ledger) -> Draft:
     tokens = ledger.tokens
-    has_money = any(token.quantity and token.quantity.unit for token in tokens)
-    is_chance = having(message.asked, "chance", "posterior", "predictive") and not having(message.asked, "mean")
+    has_unit = [bool(token.quantity and token.quantity.unit) for token in tokens]
+    is_chance = asks_for_a_chance(ledger)
     is_causal = bool(having(tokens, "cause")) or any(token.word in ("->", "→") for token in tokens)
-    is_causal = is_causal and not has_money and not having(message.asked, "mean")
+    is_causal = is_causal and not any(has_unit) and not having(message.asked, "mean")
     is_about_causes = having(message.asked, "causal") or not figures(tokens) or not is_chance
     if is_causal and is_about_causes and (graph := graph_in(message, ledger)):
         return Draft(problem=graph, doubts=(_NO_TABLES,))
@@ -59,9 +58,8 @@ def _read(message: Message, ledger: Ledger) -> Draft:
         raise Unclear("This asks about cause and effect. Which things cause which? Write each as “A causes B”.")
     if not figures(tokens):
         raise Unclear(_START)
-    if is_chance and not having(tokens, "share") and not message.grids:
-        raise Unclear("What is the chance of each case to begin with, and of the evidence in each case?")
-    if is_chance and (not has_money or having(tokens, *NAMED)):
+    # Two sums of money or more are payoffs, whatever the question's words.
+    if is_chance and (sum(has_unit) < 2 or not having(message.asked, "choose")):
         return read_diagnosis(message, ledger)
     return read_decision(message, ledger)
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from causal_advisor.reading.builtin.decisions.facts import Amount
 from causal_advisor.reading.builtin.decisions.model import Event
+from causal_advisor.reading.builtin.decisions.study_rates import chances_of, tests_of
+from causal_advisor.reading.builtin.decisions.study_statements import RATES, RESULT, SIGNAL, statements_in
 from causal_advisor.reading.builtin.diagnosis.model import Sign
-from causal_advisor.reading.builtin.diagnosis.rates import chances_of, tests_of
-from causal_advisor.reading.builtin.diagnosis.statements import RATES, RESULT, SIGNAL, statements_in
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.message import Grid, figures
 from causal_advisor.reading.builtin.grammar.phrases import mentioned, shared_by_all, sign, stems

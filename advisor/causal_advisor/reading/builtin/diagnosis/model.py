@@ -27,15 +27,18 @@ class Diagnosis:
     signs: tuple[Sign, ...]
     state: str | None = None  # The state asked about. None asks which state of the cause is likeliest.
     asks_for_sign: bool = False  # The state is one of the first sign, and nothing has been seen.
+    is_denied: bool = False  # What is asked about is any state but this one.
 
 
-def problem_of(diagnosis: Diagnosis, inputs: Mapping[str, Input]) -> Problem:
+def problem_of(diagnosis: Diagnosis, inputs: Mapping[str, Input], threshold: str | None = None) -> Problem:
     names = ["result" if len(diagnosis.signs) == 1 else f"result_{n}" for n in range(1, len(diagnosis.signs) + 1)]
     cause = Chance(name="cause", label=diagnosis.label, states=states(diagnosis.prior), table=(row(diagnosis.prior),))
     signs = [sign_variable(name, sign, "cause") for name, sign in zip(names, diagnosis.signs, strict=True)]
     seen = ", ".join(_is(name, sign.seen) for name, sign in zip(names, diagnosis.signs, strict=True) if sign.seen)
     asked = _is(names[0] if diagnosis.asks_for_sign else "cause", diagnosis.state) if diagnosis.state else "cause"
+    asked = state_is("cause", diagnosis.state or "").replace(" == ", " != ", 1) if diagnosis.is_denied else asked
     question = f"P({asked} | {seen})" if seen else f"P({asked})"
+    question += f" > {threshold}" if threshold else ""
     return Problem(inputs=tuple(inputs.values()), model=Network(variables=(cause, *signs)), questions=(question,))
 
 

@@ -1,36 +1,141 @@
-"""Read a question about the chance of a cause."""
+"""Read a question about the chance of a cause: try each way to read the figures, and accept one that stands alone."""
 
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import pairwise, product
 
-from causal_advisor.reading.builtin.diagnosis.model import WATCHED, Diagnosis, problem_of
-from causal_advisor.reading.builtin.diagnosis.ratios import read_ratio
-from causal_advisor.reading.builtin.diagnosis.screening import read_tests
-from causal_advisor.reading.builtin.diagnosis.source_sentences import sources_in
-from causal_advisor.reading.builtin.diagnosis.sources import diagnose
-from causal_advisor.reading.builtin.diagnosis.tables import as_sentences, read_counts, sources_in_table
+from causal_advisor.reading.builtin.diagnosis.causes import causes_of, possible_priors, rates_of
+from causal_advisor.reading.builtin.diagnosis.classes import DANGERS
+from causal_advisor.reading.builtin.diagnosis.counts import as_shares, rates_as_shares
+from causal_advisor.reading.builtin.diagnosis.drafting import draft_of
+from causal_advisor.reading.builtin.diagnosis.query import Query, Scene, query_of
+from causal_advisor.reading.builtin.diagnosis.signs import tests_of
+from causal_advisor.reading.builtin.diagnosis.statements import Statement
+from causal_advisor.reading.builtin.diagnosis.story import Story, question_in, story_of
+from causal_advisor.reading.builtin.diagnosis.tables import stories_in
+from causal_advisor.reading.builtin.diagnosis.words import Words, having, index_of, tokens_of, words_of
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.message import Message
-from causal_advisor.reading.builtin.grammar.tokens import having
+from causal_advisor.reading.builtin.grammar.sentences import sentences_of
+from causal_advisor.reading.builtin.grammar.tokens import Token
 from causal_advisor.reading.replies import Draft
+from causal_advisor.text.tables import find_tables
+
+_MOST_FIGURES = 40
+_MOST_TABLES = 2
+_FIGURES = "How common is each cause to begin with, and how likely is the evidence under each?"
+
+
+@dataclass(frozen=True)
+class Attempt:
+    stage: int  # How far it got. When all fail, the one that got furthest has the most useful question.
+    gaps: int = 0  # How many figures it lacks.
+    doubt: str = ""
+    reading: tuple[Scene, Query] | None = None
+
+
+def asks_for_a_chance(ledger: Ledger) -> bool:
+    """Whether a question is about a chance, and none is about what to do."""
+    sentences = _sentences(ledger)
+    asked = tuple(word for sentence in sentences for word in sentence[slice(*question_in(sentence))])
+    return bool(having(asked, "chance", "ppv", "npv")) and (not having(asked, "choice") or bool(_rule(sentences)))
 
 
 def read_diagnosis(message: Message, ledger: Ledger) -> Draft:
-    diagnosis = _diagnosis(message, ledger)
-    return ledger.draft(problem_of(diagnosis, ledger.inputs), WATCHED)
-
-
-def _diagnosis(message: Message, ledger: Ledger) -> Diagnosis:
-    if len(message.grids) > 1:
+    words = words_of(ledger.tokens, ledger.tokens)
+    if len(having(words, "chance_figure", "count")) > _MOST_FIGURES or len(message.grids) > _MOST_TABLES:
         raise Unclear("Could you put the figures in one table, with a row for each possible cause?")
-    for grid in message.grids:
-        if sentences := as_sentences(grid):
-            statements = sorted([*message.statements, *sentences], key=lambda sentence: sentence.start)
-            return read_tests(replace(message, statements=tuple(statements)), ledger)
-        if not having(grid.tokens, "share"):
-            return read_counts(grid, message, ledger)
-        return diagnose(*sources_in_table(grid, message, ledger), ledger)
-    if having(message.stated, "ratio"):
-        return read_ratio(message, ledger)
-    if found := sources_in(message, ledger):
-        return diagnose(*found, ledger)
-    return read_tests(message, ledger)
+    sentences = _sentences(ledger)
+    rule = _rule(sentences)
+    threshold = rule[-1].token if rule else None
+    _check_dangers(words, threshold, ledger)
+    sentences = [sentence for sentence in sentences if not rule or rule[-1] not in sentence]
+    attempts = [
+        _attempt(story, priors, ledger)
+        for story in _stories(sentences, message, ledger)
+        for priors in possible_priors(story.statements)
+    ]
+    best = min(attempts, key=lambda attempt: (attempt.gaps, -attempt.stage), default=Attempt(0, doubt=_FIGURES))
+    if best.reading is None:
+        raise Unclear(best.doubt if best.stage else _FIGURES)
+    if not best.gaps and len({_meaning(*a.reading) for a in attempts if a.reading and not a.gaps}) > 1:
+        raise Unclear(f"I can read these figures in more than one way. {_FIGURES}")
+    scene, query = best.reading
+    if rule and (query.cause is None or scene.causes.meant(rule[:-2]) != query.cause):
+        raise Unclear(f"Which chance is to be compared with {rule[-1].token.text}?")
+    return draft_of(scene, query, words, threshold)
+
+
+def _check_dangers(words: Words, threshold: Token | None, ledger: Ledger) -> None:
+    for word in words:
+        for question in word.kinds & {*DANGERS.values()}:
+            raise Unclear(f"You wrote “{word.text}”. {question}")
+    for word, following in pairwise(word for word in words if not threshold or word.token != threshold):
+        if word.is_a("bound") and (
+            following.is_a("chance_figure") or (following.is_a("count") and following.token.value < 100)
+        ):
+            raise Unclear(f"You wrote {ledger.quote(tokens_of((word, following)))}. What is the figure itself?")
+
+
+def _sentences(ledger: Ledger) -> list[Words]:
+    tables = find_tables(ledger.text)
+    prose = tuple(token for token in ledger.tokens if not any(t.start <= token.start < t.end for t in tables))
+    return [words_of(sentence.tokens, ledger.tokens) for sentence in sentences_of(ledger.text, prose)]
+
+
+def _rule(sentences: Sequence[Words]) -> Words:
+    """The words from "chance" on in "we act if the chance of a leak is above 10%"."""
+    for words in sentences:
+        topic = words[index_of(words, "chance") :]
+        is_rule = having(words[: len(words) - len(topic)], "if") and not having(words, "not", "joiner", "prior")
+        if is_rule and len(having(words, "chance_figure")) == 1 and len(topic) > 2:
+            if topic[-1].is_a("chance_figure") and topic[-2].is_a("above"):
+                return topic
+    return ()
+
+
+def _stories(sentences: Sequence[Words], message: Message, ledger: Ledger) -> Iterator[Story]:
+    stories = [story_of(sentences, with_counts=False)]
+    with suppress(Unclear):
+        stories += [story for story in [story_of(sentences, with_counts=True)] if story != stories[0]]
+    for parts in product(stories, *(list(stories_in(grid, ledger)) for grid in message.grids)):
+        if all(part.statements for part in parts[1:]):
+            statements = [statement for part in parts for statement in part.statements]
+            yield Story(statements, [remark for part in parts for remark in part.remarks if remark], parts[0].questions)
+
+
+def _attempt(story: Story, priors: tuple[Statement, ...], ledger: Ledger) -> Attempt:
+    stage, gaps = 0, 99
+    try:
+        statements, priors = as_shares(story, priors)
+        causes = causes_of(priors, [statement for statement in statements if statement not in priors])
+        rates, causes = rates_of(statements, causes)
+        stage = 1
+        is_literal = any(
+            having(words, "right", "wrong") and not having(words, "positive", "negative") for words in story.remarks
+        )
+        tests = tests_of(rates_as_shares(rates, causes), causes, is_literal)
+        if not tests:
+            raise Unclear(_FIGURES)
+        filled = [{cause for cause, _ in test.rates} for test in tests]
+        stage, gaps = 2, (not priors) + sum(len(causes.names) - len(some) for some in filled if some != {None})
+        if gaps and len(tests) > 1:
+            raise Unclear("How likely is each piece of evidence under each cause?")
+        scene = Scene(replace(story, statements=statements), causes, tests, ledger)
+        return Attempt(3, gaps, reading=(scene, query_of(scene)))
+    except Unclear as unclear:
+        return Attempt(stage, gaps, str(unclear))
+
+
+def _meaning(scene: Scene, query: Query) -> tuple[float, ...]:
+    """The chances that a reading leads to, so that two which differ only in form count as one."""
+    shares: Sequence[float] = [prior.share.value for prior in scene.causes.priors]
+    weights = [share or 1 - sum(shares) for share in (*shares, 0)[: len(scene.causes.names)]]
+    for index, result in query.seen or ((0, query.result),):
+        rates = scene.tests[index].rates
+        for cause in range(len(weights)):
+            same, other = rates.get((cause, result)), rates.get((cause, -result))
+            weights[cause] *= same.statement.share.value if same else 1 - other.statement.share.value if other else 1
+    asked = weights if query.cause is None else [weights[query.cause]]
+    return tuple(round(weight / (sum(weights) or 1), 9) for weight in asked)

@@ -1,242 +1,187 @@
-"""Read each chance as a claim about a group: "6% of [healthy people] [test positive]"."""
+"""Each figure as a statement: the chance of a claim, given a group."""
 
+import re
 from dataclasses import dataclass, replace
 
-from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
-from causal_advisor.reading.builtin.grammar.phrases import stems
-from causal_advisor.reading.builtin.grammar.sentences import Clause, Sentence, clauses_of
-from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, first_index, having
+from causal_advisor.reading.builtin.diagnosis.classes import JARGON
+from causal_advisor.reading.builtin.diagnosis.words import (
+    AUXILIARY,
+    Word,
+    Words,
+    content,
+    having,
+    index_of,
+    negated,
+    noun_phrase_length,
+)
+from causal_advisor.reading.builtin.grammar.ledger import Unclear
+from causal_advisor.reading.builtin.grammar.tokens import Tokens
 
-RATES = ("sensitivity", "specificity", "false_alarm", "miss_rate")
-NAMED = (*RATES, "prior")
-RESULT = ("positive", "negative")
-SIGNAL = (*RESULT, "detect", "right", "wrong")
-_LIGHT = ("a", "an", "the", "also", "still", "nonetheless", "nevertheless")
-_GROUP_OPENERS = ("of", "for", "in", "on", "among", "with", "to")
+_OF_A_GROUP = ("for", "among", "amongst", "in", "from", "on", "with", "at", "during")
+
+
+@dataclass(frozen=True)
+class Share:
+    """A stated chance, or the sum of `top` over the sum of `bottom` less that of `less`. Empty for "the rest"."""
+
+    top: Tokens = ()
+    bottom: Tokens = ()
+    less: Tokens = ()
+
+    @property
+    def value(self) -> float:
+        top, bottom, less = (sum(token.value for token in part) for part in (self.top, self.bottom, self.less))
+        return top / (bottom - less) if bottom > less else top
 
 
 @dataclass(frozen=True)
 class Statement:
-    chance: Token
-    group: Tokens = ()
-    claim: Tokens = ()
-    name: Token | None = None  # Such as "sensitivity".
-    subject: Tokens = ()  # The words that may name the test.
-    is_continued: bool = False  # It has no claim of its own, and repeats that of the statement before.
+    share: Share
+    given: Words = ()  # Marked as a group: "of smokers", "if it rains".
+    subject: Words = ()  # A group in "a bot posts at night", and part of the claim in "the kit turns blue".
+    claim: Words = ()
+    jargon: str = ""
+    sentence: int = 0  # Where its sentence starts.
+    is_count: bool = False
+
+    @property
+    def words(self) -> Words:
+        return self.given + self.subject + self.claim
 
 
-def statements_in(sentence: Sentence, ledger: Ledger) -> tuple[list[Statement], list[Tokens]]:
-    """The sentence's statements, and those of its clauses that are part of none."""
-    statements: list[Statement] = []
-    loose: list[Tokens] = []
-    names: list[Token] = []
-    lead: Tokens = ()
-    subject: Tokens = ()
-    clauses = [piece for clause in joined_clauses(sentence.tokens) for piece in _pieces(clause)]
-    for index, clause in enumerate(clauses):
-        tokens, chances = clause.tokens, having(clause.tokens, "share")
-        if chances and tokens[0].word in ("if", "assuming") and not stems(tokens[: tokens.index(chances[0])]):
-            ledger.place(tokens[:1])  # "If 2% of returns are fraudulent" supposes a figure, and singles out no group.
-            tokens = tokens[1:]
-        is_last = not any(having(later.tokens, "share") for later in clauses[index + 1 :])
-        if statements and not chances and _is_gloss(clause, statements[-1]):
-            ledger.place(tokens, "not", "if")
-            continue
-        names += [name for name in having(tokens, *NAMED) if all(name.classes != other.classes for other in names)]
-        subject = _subject(tokens) or subject if clause.opener in ("", ";", "while", "whereas") or chances else subject
-        if len(chances) > 1:
-            raise Unclear(f"Which chance is which in {ledger.quote(tokens)}?")
-        if chances:
-            found = _statement(tokens, chances[0], lead, statements[-1] if statements else None)
-            takes = len(names) if is_last and having(sentence.tokens, "both") else 1
-            found = replace(found, subject=subject)
-            statements += [replace(found, name=name) for name in names[:takes]] or [found]
-            names, lead = names[takes:], lead if clause.closer in ("and", "or") else ()
-        elif tokens[0].is_a("if") and is_last and statements and not statements[-1].group:
-            statements[-1] = replace(statements[-1], group=tokens)
-        elif not is_last and (tokens[0].is_a("if") or tokens[0].word in _GROUP_OPENERS):
-            lead = tokens
-        elif is_last or not having(tokens, *NAMED):
-            loose.append(tokens)
-    for index in reversed(range(len(statements) - 1)):  # "15% of men and 45% of women own a car".
-        this, following = statements[index : index + 2]
-        if this.group and not this.claim and not this.name and following.group and not following.is_continued:
-            statements[index] = replace(this, claim=following.claim)
-    return statements, loose
-
-
-def joined_clauses(tokens: Tokens) -> list[Clause]:
-    """Put "Sensitivity: 90%" and "P(a | b) = 0.3" back together."""
-    joined: list[Clause] = []
-    for clause in clauses_of(tokens):
-        last = joined[-1].tokens if joined and not having(joined[-1].tokens, "share") else ()
-        is_value = clause.opener in (":", "=", "(", "->", "-", "–", "—") and not stems(clause.tokens)
-        is_argument = clause.opener == "(" and bool(last) and last[-1].word in ("p", "pr")
-        if last and (is_argument or (is_value and having(clause.tokens, "share"))):
-            joined[-1] = Clause(last + clause.tokens, joined[-1].opener, clause.closer)
-        else:
-            joined.append(clause)
-    return joined
-
-
-def _pieces(clause: Clause) -> list[Clause]:
-    """Part "a test with specificity 90% | is positive" and "a test for a fault in 2% of parts | misses 5% of them"."""
-    tokens = clause.tokens
-    figures = [index for index, token in enumerate(tokens) if token.is_a("share")]
-    if len(figures) == 2:
-        cuts = [index for index in range(figures[0] + 2, figures[1]) if tokens[index].is_a(*SIGNAL, *NAMED)]
-    else:
-        is_result = bool(figures) and bool(having(tokens, *RATES)) and tokens[-1].word in RESULT
-        cuts = [i for i, token in enumerate(tokens) if is_result and i > figures[0] and token.is_a("be", "hold")]
-    if not cuts:
-        return [clause]
-    return [Clause(tokens[: cuts[0]], clause.opener), Clause(tokens[cuts[0] :], ",", clause.closer)]
-
-
-def _is_gloss(clause: Clause, statement: Statement) -> bool:
-    explains = clause.opener == "(" or clause.tokens[0].word == "meaning"
-    is_definition = having(clause.tokens, *NAMED) or (statement.name and having(clause.tokens, "chance", "if"))
-    return explains and bool(is_definition)
-
-
-def _subject(tokens: Tokens) -> Tokens:
-    if tokens[0].is_a("if"):
-        return ()
-    words = tokens[: first_index(tokens, *NAMED, *SIGNAL, "share", "have", "be", "hold", "chance", "if")]
-    return words if any(token.stem and not token.is_a("estimate") for token in words) else ()
-
-
-def _statement(tokens: Tokens, chance: Token, lead: Tokens, previous: Statement | None) -> Statement:
-    at = tokens.index(chance)
-    before, after = tokens[:at], tokens[at + 1 :]
-    if after[:1] and after[0].word == "of" and [token.word for token in after[1:2]] in (["cases"], ["tests"]):
-        after = after[2:] if lead or having(after, "if", "relative") or having(before, "if") else after
-        after = (
-            (replace(after[0], classes=frozenset({"if"})), *after[1:])
-            if after[:1] and after[0].word == "where"
-            else after
+def statement_of(words: Words, figure: Word, given: Words, sentence: int) -> Statement:
+    """`given` is what earlier clauses or a table's label add to the group."""
+    at = words.index(figure)
+    before, after = words[:at], tuple(word for word in words[at + 1 :] if not word.is_a("time"))
+    is_bare = [word.text for word in after[:2]] == ["of", "cases"] and not having(after[2:3], "preposition", "relative")
+    if is_bare and (
+        having(words, "if")
+        or (
+            having(before[-1:], "preposition")
+            and not having(before, "positive", "negative", "detect", "right", "wrong")
         )
-    if (condition := first_index(tokens, "if")) < len(tokens):
-        group, claim = _conditional(before, after, condition)
-    elif lead and not _opens_group(after, chance):
-        group, claim = lead, before + after
-    else:
-        group, claim = _unconditional(before, after, chance, bool(previous and previous.claim) and not before)
-    if previous and group and not _says_something(claim) and not having(tokens, *NAMED):
-        return Statement(chance, group, previous.claim + having(claim, "not"), is_continued=True)
-    return Statement(chance, group, claim)
-
-
-def _conditional(before: Tokens, after: Tokens, condition: int) -> tuple[Tokens, Tokens]:
-    if condition > len(before):
-        cut = condition - len(before) - 1
-        return after[cut:], before + after[:cut]
-    if _says_something(before[:condition]) or having(before[:condition], "chance"):
-        return before[condition:], before[:condition] + after
-    # With no comma to end it, the condition runs up to the next subject.
-    turns = [i for i, token in enumerate(before) if i > condition + 2 and _is_subject(token, before[i - 1])]
-    cut = turns[0] if turns else _claim_start(before)
-    return before[condition:cut], before[cut:] + after
-
-
-def _is_subject(token: Token, previous: Token) -> bool:
-    is_pronoun = token.word in ("it", "he", "she", "they", "there", "we") and not previous.is_a("have")
-    return is_pronoun or (token.is_a("article") and not previous.is_a("have", "be", "preposition", "hold", "not"))
-
-
-def _opens_group(after: Tokens, chance: Token) -> bool:
-    is_ratio = chance.quantity is not None and bool(chance.quantity.parts)
-    return bool(after) and (after[0].word in _GROUP_OPENERS or (is_ratio and bool(after[0].stem)))
-
-
-def _unconditional(before: Tokens, after: Tokens, chance: Token, goes_on: bool) -> tuple[Tokens, Tokens]:
-    if after[:1] and after[0].word == "of the time" and _opens_group(after[1:], chance):
-        after = after[1:]
-    if having(before + after, *NAMED):
-        cut = max((i for i, token in enumerate(after) if token.word in _GROUP_OPENERS), default=len(after))
-        return after[cut:], before + after[:cut]
-    if (
-        len(chance.word.split()) == 4
-        and chance.word.split()[2] == "in"
-        and "time" not in chance.word
-        and not stems(before)
     ):
-        return (), after  # "One bag in 500 holds ...".
-    if not _opens_group(after, chance):
-        return _subject_as_group(before, after)
-    is_framed = not before or before[-1].is_a("relative", "estimate") or not _says_something(before)
-    is_framed |= len(before) > 1 and before[-1].is_a("filler") and before[-2].is_a("relative", "estimate")
-    is_framed |= (
-        bool(before)
-        and before[0].word in ("in", "at")
-        and not before[-1].is_a("preposition")
-        and not having(before, *SIGNAL, "be", "have", "afflict")
-    )
-    cut = _claim_start(after)
-    if cut == len(after) and is_framed and not having(before, *RESULT):
-        cut = _verb_start(
-            after, may_be_last=not goes_on and not having(before, "preposition") and after[0].word != "for"
+        after = after[2:]  # As "of the time".
+    before = before[max((index + 1 for index, word in enumerate(before) if word.is_a("report")), default=0) :]
+    before = before[
+        : next(
+            (
+                i
+                for i, w in enumerate(before)
+                if w.text == "with" and having(before[i:], "chance") and not content(before[i:])
+            ),
+            len(before),
         )
-    if cut < len(after) and is_framed and not having(after[cut : cut + 1], "preposition"):
-        return after[:cut], after[cut:]
-    return after[:cut], before + after[cut:]
-
-
-def _subject_as_group(before: Tokens, after: Tokens) -> tuple[Tokens, Tokens]:
-    """The words "[a sick bird] tests positive 90% of the time" and "the chance of a positive [for a hen] is 4%"."""
-    words = before + after
-    signal = first_index(words, *SIGNAL)
-    tails = [i for i, token in enumerate(words) if i > signal and token.word in ("for", "in", "on", "among")]
-    if tails:
-        return words[tails[0] :], words[: tails[0]]
-    subjects = [i for i, token in enumerate(words) if i > 1 and token.word in ("it", "they", "he", "she")]
-    if words and words[0].word in _GROUP_OPENERS and subjects:  # "With a real bug it goes red".
-        return words[: subjects[0]], words[subjects[0] :]
-    if len(words) > 3 and words[0].word == "such":  # "Such a driver claims with probability 0.3".
-        cut = 3 if words[1].is_a("article") else 2
-        return words[:cut], words[cut:]
-    objects = [i for i, token in enumerate(words) if token.is_a("article") and having(words[i : i + 3], "ill", "well")]
-    has_verb = having(words, "be", "have", "hold", "helper", "afflict")
-    if objects and (objects[0] == signal + 1 or (objects[0] == 0 and signal == len(words) and not has_verb)):
-        return words[objects[0] :], words[: objects[0]]  # "It flags [a faulty part] with probability 0.9".
-    if signal < len(words):
-        cut = _claim_start(words)
-        return words[:cut], words[cut:]
-    return (), words
-
-
-def _claim_start(tokens: Tokens) -> int:
-    """Where "will not be flagged" or "as spam" starts."""
-    cut = next((i for i, token in enumerate(tokens) if i and (token.is_a(*SIGNAL) or token.word == "as")), None)
-    if cut is None:
-        return len(tokens)
-    if tokens[cut - 1].is_a("not") and tokens[cut].word.endswith("s"):  # "Who does not | passes".
-        return cut
-    while cut > 1 and (tokens[cut - 1].is_a("hold", "test", "be", "have", "not") or tokens[cut - 1].word in _LIGHT):
-        cut -= 1
-        if tokens[cut].is_a("be", "have") and tokens[cut].word != "be":
-            return cut
-    return cut - 1 if cut > 1 and tokens[cut - 1].is_a("helper") else cut
-
-
-def _verb_start(tokens: Tokens, may_be_last: bool) -> int:
-    """Where the claim starts in "of the mail that we get is spam" and "of competitors dope"."""
-    verbs = [
-        index
-        for index, token in enumerate(tokens)
-        if index > 1
-        and token.is_a("be", "have", "hold", "helper")
-        and not having(tokens[max(0, index - 2) : index], "relative")
-        and not tokens[index - 1].is_a("be", "have", "helper", "not")
     ]
-    if tokens[1:2] and tokens[1].is_a("be", "have", "hold"):
-        return 1
-    if verbs:
-        return verbs[0]
-    words = [index for index, token in enumerate(tokens) if token.stem]
-    has_verb = may_be_last and len(words) > 1 and not having(tokens, "relative", "ill", "well", "not", "else")
-    return words[1] if has_verb and not any(token.is_negative for token in tokens) else len(tokens)
+    fronted, before = ((), before) if having(before[-2:], "detect", "have") and before[-1].is_a("preposition") else _fronted(before)
+    before, early = _cut(before, index_of(before, "if"))
+    after, late = _cut(after, index_of(after, "if"))
+    is_whole = figure.token.word[-1] != "%" and not figure.token.word.startswith(("0.", ".")) and bool(content(after))
+    is_whole &= not (
+        re.search(r"^(?:one|1) (?!in |out )\w.* in ", figure.text) and not having(after[:1], "preposition")
+    )
+    if after and (after[0].text == "of" or (is_whole and not having(after[:1], "chance", *JARGON, *AUXILIARY))):
+        group, subject, claim = _partitive(before, after[after[0].text == "of" :])
+    else:
+        group, subject, claim = _predicated(before, after)
+    jargon = {kind for word in words for kind in word.kinds if kind in JARGON}
+    if len(jargon) > 1 or having((*group, *early, *late, *given), *JARGON.keys() - {"prior"}):
+        raise Unclear(f"What is the {figure.token.text} the chance of, and among whom?")
+    return Statement(
+        Share((figure.token,) if figure.token.quantity else ()),
+        tuple(word for part in (given, fronted, group, early, late) for word in negated(part)),
+        negated(subject),
+        negated(claim),
+        jargon.pop() if jargon else "",
+        sentence,
+        figure.is_a("count"),
+    )
 
 
-def _says_something(claim: Tokens) -> bool:
-    return any(token.stem and not token.is_a("test") for token in claim) or bool(having(claim, "have"))
+def with_share(statement: Statement, share: Share) -> Statement:
+    return replace(statement, share=share, is_count=False)
+
+
+def _cut(words: Words, index: int) -> tuple[Words, Words]:
+    return words[:index], words[index:]
+
+
+def _fronted(words: Words) -> tuple[Words, Words]:
+    """In "on dry days the glass falls", the group ends where a new subject starts."""
+    if (
+        not words
+        or not words[0].is_a("if", "preposition", "without")
+        or (words[0].text == "with"
+        and words[-1].is_a("preposition"))
+    ):
+        return (), words
+    for index in range(2, len(words)):
+        is_subject = words[index].is_a("article") or words[index].text in (
+            "i",
+            "we",
+            "he",
+            "she",
+            "they",
+            "it",
+            "there",
+        )
+        if is_subject and (words[index - 1].stem or words[index - 1].is_a("not")):
+            return _cut(words, index)
+    return words, ()
+
+
+def _partitive(before: Words, after: Words) -> tuple[Words, Words, Words]:
+    """ "It flags 9% of good parts (as bad)" or "9% of good parts are flagged"."""
+    group, claim = _cut(after, noun_phrase_length(after))
+    if (
+        not content(before)
+        and not having(before, *JARGON)
+        and not (having(before, "verb", *AUXILIARY) and having(before[-1:], "preposition"))
+    ):
+        if (verdict := next((i for i, word in enumerate(group) if word.text == "as"), 0)) and not claim:
+            return group[:verdict], (), group[verdict:]
+        if not claim and len(content(group)) == 2 and not having(group, "relative", "preposition", "without"):
+            claim = group[-1:] if not group[-1].text.endswith("s") else ()  # "3% of staff smoke".
+        return group[: len(after) - len(claim)], (), (*before, *claim)
+    if having(claim[:1], "be") and not having(before, *JARGON) and not having(group, "relative"):
+        return group, before, claim
+    group, verdict = _cut(after, next((i for i, word in enumerate(after) if word.text == "as"), len(after)))
+    if group and group[-1].text == "through":
+        group, verdict = group[:-1], (replace(group[-1], kinds=frozenset({"negative"})),)
+    elif group and group[-1].is_a("right", "wrong", "positive", "negative") and claim:
+        group, verdict = _cut(after, len(after) - len(claim))
+    relative = max((index for index, word in enumerate(before) if word.is_a("relative")), default=0)
+    start = max((index for index, word in enumerate(before[:relative]) if word.is_a("article")), default=0)
+    return group, (), (*before[start if having(before[relative:], "have") else 0 :], *verdict)
+
+
+def _predicated(before: Words, after: Words) -> tuple[Words, Words, Words]:
+    """ "A bot posts with probability 0.6", "the chance of a post (for a bot) is 0.6", "a 60% chance of a post"."""
+    start = _group_start(after, 0)
+    is_inside = (
+        0 < start < len(after) and after[start].text not in ("among", "for") and not after[0].is_a("chance", *JARGON)
+    )
+    after, group = _cut(after, len(after) if is_inside else start)
+    words = before + after
+    for index, word in enumerate(words[:-1]):
+        if word.is_a("chance", *JARGON) and content(words[index + 1 :]):
+            topic, more = _cut(words[index + 1 :], _group_start(words[index + 1 :], 0))
+            if topic and topic[0].text == "that":
+                return group, *_cut(words[index + 2 :], noun_phrase_length(words[index + 2 :]))
+            if having(topic, "relative"):  # "The share of welds that crack".
+                return group, *_cut(words[index + 1 :], index_of(words[index + 1 :], "relative"))
+            is_owner = bool(having(words[:index], *AUXILIARY)) or not content(words[:index][-1:])
+            owner, attribute = _cut(words[:index], noun_phrase_length(words[:index]) if is_owner else 0)
+            return group + more, owner, attribute + (word,) + topic
+    subject, claim = _cut(before, noun_phrase_length(before))
+    if not claim and not after:  # A label: "Faults that raise an alarm: 90%".
+        subject, claim = _cut(subject, index_of(subject, "relative"))
+    return group, subject, claim + after
+
+
+def _group_start(words: Words, start: int) -> int:
+    for index in range(start, len(words)):
+        is_loose = words[index].text in ("with", "on", "at", "from") and index > 0
+        if (words[index].text in _OF_A_GROUP and not is_loose) or (words[index].is_a("without") and not index):
+            return index
+    return len(words)

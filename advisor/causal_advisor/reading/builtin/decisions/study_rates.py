@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
+from causal_advisor.reading.builtin.decisions.study_statements import RESULT, SIGNAL, Statement
 from causal_advisor.reading.builtin.diagnosis.model import Chances
-from causal_advisor.reading.builtin.diagnosis.statements import RESULT, SIGNAL, Statement
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.phrases import Stems, sign, stems
 from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, first_index, having
