@@ -7,13 +7,12 @@ from causal_advisor.reading.builtin.decisions.lotteries import Branch, Lottery, 
 from causal_advisor.reading.builtin.decisions.payoffs import Footing, direction
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.message import is_count
-from causal_advisor.reading.builtin.grammar.phrases import mentioned
+from causal_advisor.reading.builtin.grammar.phrases import mentioned, sign, stems
 from causal_advisor.reading.builtin.grammar.tokens import Tokens, having
 from causal_tools.wording import listed, quoted
 
 
-def check_option(option: Option, lottery: Lottery, footing: Footing, is_zero_said: bool, ledger: Ledger) -> None:
-    """`is_zero_said` if a note on the table says that the remaining case brings nothing."""
+def check_option(option: Option, lottery: Lottery, footing: Footing, ledger: Ledger) -> None:
     name = quoted(option.name)
     if not option.amounts and (footing.is_cost or not having(option.words, "idle", "not")):
         raise Unclear(f"What do you gain or pay with {name}?")
@@ -22,7 +21,7 @@ def check_option(option: Option, lottery: Lottery, footing: Footing, is_zero_sai
     against = [amount for amount in sure if direction(amount, option, footing, ledger) < 0]
     alike = [amount for amount in sure if amount not in against]
     for branch in branches_in(lottery):
-        if branch.is_implied and not branch.inner and not is_zero_said and not _is_harmless(branch, lottery, footing):
+        if branch.is_implied and not branch.inner and not _is_harmless(branch, lottery, footing):
             case = f"if {ledger.quote(branch.event)}" if branch.event else "in the remaining case"
             raise Unclear(f"What do you gain or pay with {name} {case}?")
     if len(alike) > 1 and not all(having(a.words, "extra", "always") or _is_fee(a) for a in alike[1:]):
@@ -49,7 +48,10 @@ def check_options(facts: Facts, footing: Footing, ledger: Ledger) -> None:
         raise Unclear("Two options have the same name. What is each called?")
     for option in options if len(options) > 2 else ():
         is_gamble = len(option.outcomes) > 1
-        is_sure = any(having(amount.words, "sure") or not amount.token.value for amount in option.sure)
+        is_sure = any(
+            having(amount.words, "sure") or _says(amount, "exactly") or not amount.token.value for amount in option.sure
+        )
+        is_gamble |= bool(option.sure and option.outcomes) or _shape(option) == "ing"
         is_parallel = sum(_shape(option) == _shape(other) for other in options) > 1 and _shape(option) != ""
         if not (option.is_named or is_gamble or is_sure or is_parallel or having(option.words, "idle")):
             raise Unclear(
@@ -67,6 +69,10 @@ def check_options(facts: Facts, footing: Footing, ledger: Ledger) -> None:
         ):
             raise Unclear(f"Which option do the figures under {ledger.quote(option.words)} belong to?")
         _check_is_option(option, options, ledger)
+    outlays = {a.token.value for o in options for a in o.sure if o.outcomes and a.role in ("loss", "charge")}
+    for kept in (a for o in options for a in o.sure if not o.outcomes and a.token.value and not footing.is_cost):
+        if kept.token.value in outlays and not having(kept.words, "income"):
+            raise Unclear(f"Is {ledger.quote(kept.words)} a gain, or the money that you would otherwise spend?")
     revenues = [a for o in options for a in o.amounts if _says(a, "revenue", "sales") and not o.sure]
     if revenues and any(_says(amount, "profit") for amount in facts.amounts):
         ledger.doubts.append(
@@ -101,6 +107,9 @@ def _is_harmless(branch: Branch, lottery: Lottery, footing: Footing) -> bool:
         return False
     if footing.is_cost:
         return sum(other.is_implied for other in branches_in(lottery)) == 1
+    contests = [t for other in lottery for t in other.event if t.stem in ("win", "accept") and other is not branch]
+    if len(lottery) == 2 and contests and sign(contests) > 0 and all(amount.role != "loss" for amount in stated):
+        return True  # A bid that is not won brings nothing.
     is_prize = all(any(token.word.startswith(("win", "prize")) for token in amount.words) for amount in stated)
     return bool(stated) and not branch.event and (is_prize or all(having(amount.words, "extra") for amount in stated))
 
@@ -113,7 +122,20 @@ def _adds_up(sure: Sequence[Amount], uncertain: Sequence[Amount], lottery: Lotte
     is_harm = all(having(amount.words, "harm", "pay") for amount in uncertain)
     if not footing.is_cost:
         return all(amount.role == "loss" and having(amount.words, "pay") for amount in uncertain)
-    return is_harm or all(map(_is_fee, sure))
+    # "A jam, in which case it takes an hour" restates the whole. "A fault, costing $900" is a cost of its own.
+    is_own_cost = all(_says(a, "costing") or _is_attribute(a) for a in uncertain)
+    has_causes = all(branch.event for branch in branches_in(lottery) if any(a.token.value for a in branch.amounts))
+    is_money = all(amount.token.quantity and amount.token.quantity.unit for amount in uncertain)
+    has_free_case = any(not any(a.token.value for a in branch.amounts) and not branch.inner for branch in lottery)
+    return is_harm or all(map(_is_fee, sure)) or (has_causes and is_money and has_free_case and is_own_cost)
+
+
+def _is_attribute(amount: Amount) -> bool:
+    """As in "a $65 ticket"."""
+    at = amount.words.index(amount.token)
+    return bool(at and amount.words[at - 1].word in ("a", "an") and stems(amount.words[at + 1 : at + 2])) and not _says(
+        amount, "bill", "cost", "fare", "price"
+    )
 
 
 def _is_fee(amount: Amount) -> bool:

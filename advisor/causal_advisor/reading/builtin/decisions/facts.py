@@ -63,7 +63,6 @@ class Facts:
     beliefs: list[Belief] = field(default_factory=list)
     ordered: list[tuple[Tokens, Tokens]] = field(default_factory=list)  # A list of chances, and its sentence.
     idle: list[Tokens] = field(default_factory=list)  # Clauses that state nothing.
-    notes: list[Tokens] = field(default_factory=list)  # Clauses beside a table that say some case brings nothing.
 
     @property
     def amounts(self) -> list[Amount]:

@@ -108,12 +108,27 @@ def _belief_about(
     for beliefs in (inline, *sources):
         common = ignoring | shared_by_all([belief.event for belief in beliefs])
         for wanted in (1, -1):
-            found = [belief for belief in beliefs if agreement(event, belief.event, common) == wanted]
+            found = [belief for belief in beliefs if _agreement(event, belief.event, common) == wanted]
             found = [b for b in found if stems(b.event) - common == stems(event) - common] or found
             found = [belief for belief in found if belief.near is option] if len(found) > 1 else found
             if len(found) == 1 and not (beliefs is inline and wanted == 1):
                 return found[0], wanted
     return None, 0
+
+
+def _agreement(one: Tokens, other: Tokens, ignoring: Stems) -> int:
+    """One side may add a time or a place: "rain on Saturday" is "rain", though it is not "rain on Sunday"."""
+    names = ignoring - (stems(one) & stems(other))  # The "un" of "an unchecked batch is faulty" denies no fault.
+    one, other = (tuple(t for t in words if not (t.is_negative and t.stem in names)) for words in (one, other))
+    is_cut = [len(stems(_core(words))) < len(stems(words)) for words in (one, other)]
+    pairs = [(one, other)] + [(_core(one), _core(other))] * (not all(is_cut) or bool(having(one + other, "happen")))
+    return next((found for a, b in pairs if stems(a) and stems(b) and (found := agreement(a, b, ignoring))), 0)
+
+
+def _core(event: Tokens) -> Tokens:
+    words = tuple(token for token in event if not token.is_a("happen"))
+    ends = [i for i, token in enumerate(words) if token.word in ("on", "in", "during", "at") and stems(words[:i])]
+    return words[: ends[0]] if ends and not having(words[ends[0] :], "not") else words
 
 
 def _with_opposite(branches: list[Branch], outcomes: Sequence[Outcome], belief: Belief) -> list[Branch]:
@@ -137,7 +152,7 @@ def _completed(branches: list[Branch], sources: Sequence[Sequence[Belief]], opti
         branches[unknown[-1]] = replace(branches[unknown[-1]], chance="rest")
     elif len(branches) == 1 and not (isinstance(branches[0].chance, Token) and branches[0].chance.value == 1):
         if has_rest:
-            spare = [belief for belief in sources[0] or sources[-1] if belief.near is option]
+            spare = [belief for belief in sources[0] if belief.near is option]
             if len(spare) != 1:
                 raise Unclear(f"What is the chance of each outcome of {option.name}?")
             return Branch(spare[0].chance, spare[0].event, is_implied=True), branches[0]

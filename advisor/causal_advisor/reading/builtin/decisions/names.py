@@ -3,41 +3,71 @@
 from collections.abc import Sequence
 
 from causal_advisor.reading.builtin.decisions.facts import Option
+from causal_advisor.reading.builtin.decisions.subjects import best_match, telling, tidied
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
-from causal_advisor.reading.builtin.grammar.phrases import Stems, mentioned, stems, trimmed
+from causal_advisor.reading.builtin.grammar.phrases import Stems, mentioned
 from causal_advisor.reading.builtin.grammar.sentences import Sentence, clauses_of
-from causal_advisor.reading.builtin.grammar.tokens import Tokens, having
+from causal_advisor.reading.builtin.grammar.tokens import Tokens, first_index, having
 from causal_tools.wording import listed, quoted
 
 
 def name_options(
-    options: Sequence[Option], asks: Sequence[Sentence], actors: Stems, study: str | None, ledger: Ledger
+    options: list[Option], asks: Sequence[Sentence], actors: Stems, study: str | None, ledger: Ledger
 ) -> None:
     """Call each option what the question calls it, and check that the question compares them all."""
-    names = [option.words for option in options]
     items = [item for sentence in asks for item in _items(sentence, actors) if study not in [t.word for t in item]]
-    owners = [mentioned(item, names) for item in items]
-    spare = [index for index in range(len(options)) if [index] not in owners]
-    if len(items) == len(options) and owners.count([]) == len(spare) <= 1:
+    owners = [_owner(item, options) for item in items]
+    for item, owner in zip(items, owners, strict=True):
+        if owner is None and having(item, "idle") and len(items) > len(options) > 1:
+            options.append(Option(_lowered(ledger.words(item)), item, is_named=True))
+            owners[items.index(item)] = len(options) - 1
+    spare = [index for index in range(len(options)) if index not in owners]
+    if len(items) == len(options) and owners.count(None) == len(spare) <= 1:
         for item, owner in zip(items, owners, strict=True):
-            option = options[(owner or spare)[0]]
-            if (owner and _is_reworded(item, option)) or (not owner and not option.is_named):
+            option = options[spare[0] if owner is None else owner]
+            if not option.is_named or (owner is not None and _is_reworded(item, option)):
                 option.name, option.words = _lowered(ledger.words(item)), option.words + item
-                ledger.place(item, "not")
+            ledger.place(item, "not", "change", "adjust")
             option.is_named = True
-    insured = [option for option in options if having(option.words, "cover")]
-    for option in options:
-        if not option.words and len(options) == 2 and insured:
-            option.name, option.words = "go without", option.amounts[0].words[:1]
+    _name_the_nameless(options, ledger)
     asked = tuple(t for s in asks for t in s.tokens if not t.is_a("mean", "most", "least", "choose", "plain", "gain"))
-    compared = mentioned(asked, names)
-    if 1 < len(compared) < len(options) and len(items) != len(options):
+    compared = mentioned(asked, [option.words for option in options])
+    if len(items) != len(options) and (1 < len(compared) < len(options) or 1 < len(items) < len(options)):
         left_out = listed(quoted(option.name) for index, option in enumerate(options) if index not in compared)
-        raise Unclear(f"Your question leaves out {left_out}. Is that an option too?")
-    if len(items) > max(len(options), 2):
-        raise Unclear(f"I found {listed(quoted(option.name) for option in options)}. Are those the options?")
-    if len(options) > 1 and any(not option.words and option.amounts for option in options):
-        raise Unclear("One option has no name. What is each option called?")
+        raise Unclear(f"Your question leaves out {left_out or 'an option'}. Is that an option too?")
+    is_lone = len(options) == 1 and any(t.word == "which" for sentence in asks for t in sentence.tokens)
+    has_rival = len(items) > len(options) and not any(having(item, "idle", "not") for item in items)
+    if len(items) > max(len(options), 2) or is_lone or has_rival:
+        raise Unclear(
+            f"I found {listed(quoted(o.name) for o in options)}. What are the options, and what does each bring?"
+        )
+
+
+def _name_the_nameless(options: Sequence[Option], ledger: Ledger) -> None:
+    for option in options:
+        others = [other for other in options if other is not option]
+        if [token.word for token in option.words] in ([], ["without"], ["without", "it"]) and option.amounts:
+            if len(others) == 1 and (
+                option.words or having(others[0].words, "cover") or _is_a_guard(others[0], option)
+            ):
+                option.name, option.words = "go without", option.words or option.amounts[0].words[:1]
+            elif others:
+                raise Unclear(f"Which option does {ledger.quote(option.amounts[0].words)} belong to?")
+            else:
+                option.name = "go ahead"
+
+
+def _is_a_guard(guard: Option, exposed: Option) -> bool:
+    """Whether one option is an outlay that makes the other's loss less likely."""
+    losses = {amount.token for amount in exposed.amounts}
+    return bool(guard.sure) and not exposed.sure and any(amount.token in losses for amount in guard.amounts)
+
+
+def _owner(item: Tokens, options: Sequence[Option]) -> int | None:
+    """By the option's name, or else by the words around its figures."""
+    found = best_match(item, [option.words for option in options])
+    said = [tuple(token for amount in option.amounts for token in amount.words) for option in options]
+    return best_match(item, said) if found is None else found
 
 
 def _items(sentence: Sentence, actors: Stems) -> list[Tokens]:
@@ -54,21 +84,27 @@ def _items(sentence: Sentence, actors: Stems) -> list[Tokens]:
 
 def _is_framing(tokens: Tokens, before: Tokens) -> bool:
     """Whether the list starts here: "..., do we finish" does, and so does what follows "Which is best,"."""
-    is_question = before[0].word in ("which", "what") or bool(having(before, "mean", "if"))
+    is_question = before[0].word in ("which", "what") or bool(having(before, "mean", "if", "most", "least"))
     return is_question or tokens[0].is_a("helper")
 
 
 def _item(tokens: Tokens, actors: Stems) -> Tokens:
-    leads = [i for i, t in enumerate(tokens[:4]) if t.is_a("person", "actor", "ask") or t.stem in actors]
-    words = tokens[leads[-1] + 1 :] if leads else tokens
-    ends = [i for i, token in enumerate(words) if i and (token.is_a("mean", "most", "least") or token.word == "to")]
-    return trimmed(words[: ends[0]] if ends else words)[:5]
+    tokens = tokens[: first_index(tokens[1:], "if") + 1]
+    leads = [i for i, t in enumerate(tokens[:5]) if t.is_a("person", "actor") or t.stem in actors or t.word == "should"]
+    leads += [
+        i for i, t in enumerate(tokens) if t.word == "to" and having(tokens[i - 1 : i], "choose", "least", "mean")
+    ]
+    words = tokens[max(leads) + 1 :] if leads else tokens
+    ends = [
+        index for index, token in enumerate(words) if token.is_a("mean", "most", "least") and telling(words[:index])
+    ]
+    return tidied(tidied(words[: ends[0]] if ends else words)[:6])
 
 
 def _is_reworded(item: Tokens, option: Option) -> bool:
-    """The words "Excavate" is a better name than "Excavating", while "Plan A" needs no other."""
-    said = {token.word for token in item if token.stem in stems(option.words)}
-    return not said <= {token.word for token in option.words} or not (option.is_named or len(option.words) < 5)
+    """The word "excavate" is a better name than "Excavating", while "Plan A" needs no other."""
+    stems = {token.stem for token in option.words}
+    return not {token.word for token in telling(item) if token.stem in stems} <= {t.word for t in option.words}
 
 
 def _lowered(name: str) -> str:

@@ -1,240 +1,445 @@
-"""Follow which option is being spoken of, and notice each new one."""
+"""Find the options, and give each the parts of the text that are about it."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 
-from causal_advisor.reading.builtin.decisions.facts import Facts, Option
-from causal_advisor.reading.builtin.decisions.parts import MONEY, Parts
+from causal_advisor.reading.builtin.decisions.facts import Option
+from causal_advisor.reading.builtin.decisions.parts import Part
 from causal_advisor.reading.builtin.decisions.subjects import (
-    LEADS,
-    Cast,
+    Key,
+    best_match,
+    keys,
     name_in,
-    offered,
-    option_mentioned,
-    same_option,
+    offered_in,
+    shared,
     subject_of,
+    telling,
+    tidied,
 )
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
-from causal_advisor.reading.builtin.grammar.message import figures
-from causal_advisor.reading.builtin.grammar.phrases import stems, trimmed
-from causal_advisor.reading.builtin.grammar.sentences import Sentence
+from causal_advisor.reading.builtin.grammar.phrases import stems
 from causal_advisor.reading.builtin.grammar.tokens import Tokens, first_index, having
 
-_WAYS = ("by", "via", "in", "on", "to", "from", "into")  # "... in gold, or in shares".
-_TURNS = ("", ";", "while", "whereas", "versus", "vs")
+_DASHES = (":", "-", "–", "—", "->", "→", "=")
+_ASIDES = ("of", "among", "after", "before", "as", "according", "despite", "since", "like")  # They open no name.
+Text = Sequence[Sequence[Part]]  # By sentence.
 
 
-class Speaker:
-    def __init__(self, facts: Facts, cast: Cast, ledger: Ledger) -> None:
-        self.facts, self.cast, self.ledger = facts, cast, ledger
-        self.option: Option | None = None
-        self.is_explicit = False  # This sentence names the option.
-        self._listed: list[Option] = []  # The options that this sentence lists.
-        self._joiner = "or"
-        self._is_closed = False  # The options have been listed, so a new subject is no new option.
-        self._is_held = False  # A label or "With ..." has named the option, so the subject does not.
-        self._is_heading = False
-        self._by_condition: list[Option] = []
+@dataclass(eq=False)
+class Passage:
+    """All that is said of one option."""
 
-    def begin(self, sentence: Sentence, following: Sentence | None) -> None:
-        if len(self._listed) > 1:
-            self._is_closed = True
-            unsettled = [option for option in self._listed if not _is_settled(option)]
-            self.option = unsettled[0] if len(unsettled) == 1 else None
-        self._listed, self._is_held = [], False
-        self.is_explicit = bool(sentence.depth) and self.is_explicit
-        is_short = len(sentence.tokens) < 8 and not having(sentence.tokens, "be", "have", "person")
-        is_over_list = following is not None and following.opens_line and (following.depth > sentence.depth or is_short)
-        is_over_list &= following is not None and bool(figures(following.tokens))
-        self._is_heading = sentence.opens_line and is_over_list and not figures(sentence.tokens)
-        self._is_heading &= is_short or sentence.tokens[-1].word == ":"
+    option: Option
+    parts: list[Part] = field(default_factory=list)
 
-    def about(self, parts: Parts, following: Sequence[Parts], is_open: bool) -> tuple[Parts, Option | None]:
-        """The option that the clause is about. Words that turn out to name an event become its condition."""
-        changed = (
-            self._listing(parts, following) or self._labelled(parts, following) or self._supposed(parts, following)
-        )
-        return changed or self._subject(parts, following, is_open), self.option
+    @property
+    def is_priced(self) -> bool:
+        return any(part.amount for part in self.parts)
 
-    def finish(self) -> None:
-        """A subject that came to nothing, such as "the forecast", was no option."""
-        kept = [option for option in self.facts.options if option.amounts or option.outcomes or option.is_named]
-        headings = [option for option in kept if not option.amounts and option in self._by_condition]
-        self.facts.options[:] = [option for option in kept if option not in headings]
-        self.facts.idle += [option.words for option in headings]
+    @property
+    def is_closed(self) -> bool:
+        """Whether it holds a lottery with no case left to price."""
+        priced = [part for part in self.parts if part.amount]
+        total = sum(part.chance.value for part in self.parts if part.chance)
+        is_whole = any(part.is_rest for part in self.parts) or total > 0.999
+        is_whole |= any(having(part.tokens, "equal", "in_order") for part in self.parts)
+        is_whole |= sum(bool(part.condition) for part in self.parts) > 1 and not total
+        return is_whole and len(priced) > 1
 
-    def _listing(self, parts: Parts, following: Sequence[Parts]) -> Parts | None:
-        opener, words = parts.clause.opener, offered(parts, following)
-        if words is not None and parts.condition[:1] != parts.tokens[:1]:
-            self._joiner = "and" if any(token.word == "between" for token in parts.body) else "or"
-            self.cast = replace(self.cast, actors=self.cast.actors | stems(subject_of(parts.body)[-1:]))
-        elif self._listed and parts.body and not parts.is_rest and self._is_item(parts, following, opener):
-            words = parts.body
-        elif opener == "or" and self.option and parts.tokens[0].is_a("person") and not parts.chance:
-            words = parts.body if not having(parts.body[1:2], *MONEY) else None
+
+@dataclass
+class _Cast:
+    text: Text
+    is_cost: bool | None
+    ledger: Ledger
+    passages: list[Passage] = field(default_factory=list)
+    common: list[tuple[Part, Option | None]] = field(default_factory=list)  # With the option last spoken of.
+    current: Passage | None = None
+    is_listed: bool = False  # The text has listed its options, so no sentence adds one unannounced.
+    pending: list[Part] = field(default_factory=list)  # "The retrofit succeeds 80% of the time", before any amount.
+
+    def open(self, words: Tokens, is_named: bool = False) -> Passage:
+        self.ledger.place(words, "not", "change", "adjust", "repeat", "past", "zero")
+        self.current = Passage(Option(self.ledger.words(words), words, is_named))
+        self.passages.append(self.current)
+        return self.current
+
+    def find(self, words: Tokens) -> Passage | None:
+        """The option that the words are about. Unless the options were listed, new words make a new option."""
+        found = best_match(words, [passage.option.words for passage in self.passages])
+        if found is None:
+            return None
+        passage = self.passages[found]
+        name, said = keys(passage.option.words), keys(words)
+        is_within = shared(said, name | self.events()) == said
+        is_longer = shared(name, said) == name and not passage.is_closed
+        return passage if self.is_listed or passage.option.is_named or is_within or is_longer else None
+
+    def events(self, apart_from: Sequence[Part] = ()) -> set[Key]:
+        """The words of the events whose chances are stated apart from any amount, denied or not."""
+        parts = [p for sentence in self.text for p in sentence if (p.chance or p.spread) and not p.amount]
+        words = [t for part in parts if part not in apart_from for t in part.event or part.body]
+        return {
+            (token.stem, denied)
+            for token in telling(tuple(words)) + having(words, "verdict")
+            for denied in (False, True)
+        }
+
+
+def passages_of(
+    text: Text, is_cost: bool | None, ledger: Ledger
+) -> tuple[list[Passage], list[tuple[Part, Option | None]]]:
+    """Each option's passage, and the parts that belong to no one option."""
+    cast = _Cast(text, is_cost, ledger)
+    labels = _labels(text)
+    depth: int | None = None  # Of the label that the sentence stands under.
+    for index, parts in enumerate(text):
+        sentence = parts[0].sentence
+        if open_ones := _left_with_nothing(parts, cast):
+            ledger.place(sentence.tokens, "not", "if", "else", "repeat")
+            for passage in open_ones:
+                passage.parts += [replace(p, is_rest=True, condition=()) for p in parts if p.amount]
+        elif index in labels:
+            size, depth = labels[index], sentence.depth
+            words = tuple(t for t in sentence.tokens if t.end <= parts[size - 1].tokens[-1].end)
+            known = cast.find(words) if not any(i < index for i in labels) or cast.is_listed else None
+            cast.current = known if known and not known.is_priced else cast.open(words, is_named=True)
+            cast.current.parts += parts[size:]
+        elif cast.current and depth is not None and _is_under(parts, depth, cast):
+            cast.current.parts += parts
+        elif labels and not any(part.amount for part in parts):
+            cast.common += [(part, None) for part in parts]
+            depth = None
         else:
-            return None
-        if words is None:
-            return None
-        self._listed.append(self._open(name_in(words), is_named=True))
-        self._is_held = True
-        return _without(parts, self._listed[-1].words)
+            depth = None
+            for stretch in _stretches(parts):
+                _follow(stretch, parts, cast)
+    return [p for p in cast.passages if p.is_priced or p.option.is_named], cast.common
 
-    def _is_item(self, parts: Parts, following: Sequence[Parts], opener: str) -> bool:
-        first = next((token for token in parts.body if not token.is_a("article", "filler")), parts.body[0])
-        has_more = any(later.clause.opener == self._joiner for later in following)
-        if opener != self._joiner and not (opener == "," and has_more and not first.word.endswith("ing")):
-            return False
-        if first.is_a("number", "zero", "verdict", "gain", "loss") and not first.is_a("sell", "take", "idle"):
-            is_action = first.word.startswith(("invest", "spend", "repair", "fix", "produc", "make"))
-            is_action &= not having(parts.body[1:2], "number") or first.word.startswith(("invest", "spend"))
-            is_first_gamble = bool(parts.chance) and not self._listed[-1].outcomes and opener == self._joiner
-            return is_action or (is_first_gamble and first.is_a("share"))
-        return bool(first.stem or first.is_a("not", "helper", "person") or first.word in _WAYS) and not first.is_a(
-            "relative"
+
+def _left_with_nothing(parts: Sequence[Part], cast: _Cast) -> list[Passage]:
+    """The open lotteries that "Neither pays anything otherwise" or "A miss scores nothing" closes."""
+    tokens = parts[0].sentence.tokens
+    open_ones = [p for p in cast.passages if not p.is_closed and any(q.chance and q.amount for q in p.parts)]
+    amounts = [part.amount for part in parts if part.amount]
+    is_rest = any(
+        t.is_a("else", "negative") or t.word == "other" or (t.is_negative and t.is_a("verdict")) for t in tokens
+    )
+    is_general = not parts[0].sentence.depth and not cast.find(tokens) and not having(tokens, "share")
+    return (
+        open_ones
+        if len(open_ones) > 1 and len(amounts) == 1 and not amounts[0].value and is_rest and is_general
+        else []
+    )
+
+
+def _labels(text: Text) -> dict[int, int]:
+    """The sentences that open with an option's label, and how many of their parts it takes."""
+    found: dict[int, dict[int, int]] = {}
+    for index, parts in enumerate(text):
+        first, depth = parts[0], parts[0].sentence.depth
+        following = text[index + 1][0].sentence if index + 1 < len(text) else None
+        below = [p for later in text[index + 1 :] for p in later]
+        below = below[: next((i for i, p in enumerate(below) if p.sentence.depth <= depth), len(below))]
+        size = next((i for i, part in enumerate(parts) if part.has_figure), len(parts))
+        is_heading = size == len(parts) and first.sentence.opens_line and following is not None and following.opens_line
+        is_heading &= any(part.amount for part in below) or (
+            len(first.tokens) < 5 and size < 3 and _has_figures(text[index + 1 : index + 2])
         )
+        is_label = size > 0 and any(p.amount for p in (*parts, *below)) and first.closer in (*_DASHES, "(")
+        is_label |= size == 1 and len(parts) > 1 and first.closer == "," and depth > 0
+        if (is_heading or is_label) and not first.condition and keys(first.tokens):
+            is_generic = len(first.tokens) <= 2 and first.tokens[-1].is_a("name")
+            size = min(size, 2) if is_generic and (is_heading or parts[1].closer in (*_DASHES, ",", "(")) else 1
+            found.setdefault(depth, {})[index] = size
+    return next((found[depth] for depth in sorted(found) if len(found[depth]) > 1), {})
 
-    def _labelled(self, parts: Parts, following: Sequence[Parts]) -> Parts | None:
-        """As in "Patch: ...", a heading over a list, and "With radiotherapy, ..."."""
-        words, clause = parts.tokens, parts.clause
-        if not parts.is_idle and not (having(words, "zero") and not figures(words) and clause.closer == ":"):
-            return None
-        has_figures = any(not later.is_idle for later in following)
-        is_label = clause.closer in (":", "=", "-", "–", "—", "->", "(") and has_figures and len(words) < 8
-        is_label &= not having(words, "be", "have") and not (
-            has_figures and clause.closer == "(" and not following[0].is_idle and following[0].amount is None
+
+def _has_figures(text: Text) -> bool:
+    return any(part.has_figure for parts in text for part in parts)
+
+
+def _is_under(parts: Sequence[Part], depth: int, cast: _Cast) -> bool:
+    sentence = parts[0].sentence
+    assert cast.current is not None
+    if sentence.depth > depth or (not sentence.opens_line and sentence.depth):
+        return True
+    is_plain = sentence.depth == depth == 0 and any(part.has_figure for part in parts)
+    return is_plain and not cast.current.is_closed and (not sentence.opens_line or not subject_of(parts[0]))
+
+
+def _stretches(parts: Sequence[Part]) -> Iterator[Sequence[Part]]:
+    start = 0
+    for index, part in enumerate(parts):
+        if index and part.opener in (";", "while", "whereas"):
+            yield parts[start:index]
+            start = index
+    yield parts[start:]
+
+
+def _follow(parts: Sequence[Part], sentence: Sequence[Part], cast: _Cast) -> None:
+    items = _items(parts, sentence, cast)
+    start = next((index for index, part in enumerate(parts) if part.has_figure), len(parts))
+    if not items and start == len(parts):
+        cast.common += [(part, None) for part in parts]
+        return
+    if start and not items and having(parts[0].tokens[:1], "preposition", "not", "after") and not parts[0].condition:
+        subject = subject_of(parts[0]) or having(parts[0].tokens, "verdict")
+        if subject and _is_about_event(subject, cast, parts) and not cast.find(subject):  # "Without a storm, ...".
+            parts = [replace(parts[0], condition=parts[0].tokens), *parts[1:]]
+    case = [p for p in parts[:start] if p.condition and not items and _is_event(p, parts, cast)]
+    if not items and not _turn(parts, start, case, cast):
+        cast.common += [(part, cast.current.option if cast.current else None) for part in parts]
+        return
+    for index, part in enumerate(parts):
+        before = cast.current
+        if index in items:
+            known = cast.find(items[index]) if cast.is_listed or cast.passages[-1:] != [before] else None
+            known = known or (cast.find(items[index]) if index == min(items) else None)
+            cast.current = known or cast.open(items[index], is_named=True)
+            cast.current.option.is_named = True
+            if list(items) == [index]:  # "For a fee of $50, she can appeal".
+                cast.current.parts += [p for p in parts[:index] if p.is_bare and p.tokens[0].word == "for"]
+        elif index > start and part.amount and not items and parts[index - 1].amount and part.opener != "plus":
+            subject = subject_of(part)
+            is_parallel = bool(case or (before and before.is_closed)) or bool(having(part.body, "sure", "relative"))
+            if subject and not (known := cast.find(subject)) and is_parallel and not _is_about_event(subject, cast):
+                _introduce(subject, parts, cast)
+            elif subject and known:
+                cast.current = known
+            if cast.current is not before and cast.current and not part.condition:
+                cast.current.parts += case
+        if cast.current is None or (items and index < min(items)):
+            cast.common += [] if part.amount else [(part, None)]
+        elif part.has_figure or part in case or index not in items:
+            is_name = not part.has_figure and any(token in cast.current.option.words for token in part.tokens)
+            is_name |= index < start and bool(part.condition)
+            cast.ledger.place(part.condition if is_name else (), "if", "not")
+            cast.current.parts += [] if is_name and part not in case else [part]
+    cast.is_listed |= len(items) > 1
+
+
+def _items(parts: Sequence[Part], sentence: Sequence[Part], cast: _Cast) -> dict[int, Tokens]:
+    """The names in "can drill for $300,000, sell, or wait", by the part that each opens."""
+    first = next((i for i, part in enumerate(parts) if offered_in(part.body) is not None), None)
+    if first is None or any(part.chance for part in parts[:first]):
+        is_list = parts[0].closer == ":" and not any(part.has_figure for part in parts) and len(parts) > 2
+        is_list &= bool(having(parts[0].tokens, "plain", "label", "choose")) and not having(parts[0].tokens, "verdict")
+        if not is_list or parts[-1].opener not in ("or", "and") or cast.passages:
+            return {}
+        return {index: name_in(part.tokens) for index, part in enumerate(parts) if index}
+    joiners = ("or", "and") if any(t.word == "between" or t.is_a("weigh") for t in parts[first].tokens) else ("or",)
+    items = {first: name_in(offered_in(parts[first].body) or ())}
+    last = max((index for index, part in enumerate(parts) if part.opener in joiners), default=0)
+    for index, part in enumerate(parts[first + 1 :], first + 1):
+        since = parts[max(items) : index]
+        is_open = any(p.chance and not p.amount for p in since[-1:])
+        is_listed = part.opener == "," and index < last and not having(part.tokens[:1], "relative", "preposition")
+        is_listed &= not part.tokens[0].word.endswith("ing") or items[first][0].word.endswith("ing")
+        words = offered_in(part.body) or part.body
+        has_name = telling(part.head) or having(part.head, "deed", "take", "sure") or not part.has_figure
+        is_outcome = bool(having(part.head[:1], "result")) and not having(part.head[:1], "deed")
+        is_gamble = part.chance and not any(p.chance for p in since) and since[-1].is_bare and not part.head[1:]
+        is_case = part.is_rest or part.condition or is_outcome or is_open or part.tokens[0].is_a("then")
+        if (part.opener in joiners or is_listed) and (has_name or is_gamble) and not is_case:
+            items[index] = name_in(words)
+    is_lone = len(items) == 1 and not any(part.amount for part in sentence)
+    is_lone &= not having(parts[0].sentence.tokens, "instead", "idle") and not cast.passages
+    return {} if is_lone or not all(items.values()) else items
+
+
+def _is_event(part: Part, parts: Sequence[Part], cast: _Cast) -> bool:
+    """Whether an opening "if" states a case ("If it rains") rather than an option ("If he waits")."""
+    words = part.condition
+    is_outcome = any(token.is_a("verdict") and not token.is_a("deed") and token.word[:4] != "work" for token in words)
+    if not stems(words) or is_outcome or part.chance or not words[0].is_a("if"):
+        return True
+    named = cast.find(subject_of(part))
+    if shared(keys(words) - (keys(named.option.words) if named else set()), cast.events(parts)) and not (
+        named and words[1].is_a("person")
+    ):
+        return not named or not shared(keys(named.option.words), keys(subject_of(part)[:1]))
+    if named or any(other.chance for other in parts):
+        return False
+    is_awaited = cast.current is not None and any(p.condition or p.chance for p in cast.current.parts)
+    is_choice = words[1].is_a("person") or words[1].text.istitle() or not is_awaited or words[1].word == "it"
+    has_cases = any(other.is_rest for other in parts)
+    return has_cases or not is_choice or (is_awaited and cast.current is not None and not cast.current.is_closed)
+
+
+def _turn(parts: Sequence[Part], start: int, case: Sequence[Part], cast: _Cast) -> bool:
+    """Turn to the option that these parts are about. False if they state a chance that is no one option's."""
+    is_priced = any(part.amount for part in parts)
+    leads = [part for part in parts[: start + 1] if part not in case]
+    leads += [p for p in parts[start + 1 :] if p.amount][:1] if not parts[start].amount else []
+    subjects = [subject for part in leads if (subject := subject_of(part))]
+    subjects += [leads[0].tokens] if having(leads[0].tokens[:1], "not") and len(leads[0].tokens) == 2 else []
+    subjects = subjects[::-1] if leads[0].tokens[0].word in _ASIDES else subjects
+    if not subjects and not case:
+        _check_is_not_shared(parts, cast)
+    if cast.current and not cast.current.is_closed and any(part.chance for part in cast.current.parts):
+        subjects = [subject for subject in subjects if not _is_about_event(subject, cast, parts)]
+    named = [*subjects, *(subject_of(part) for part in case)]
+    known = next(filter(None, map(cast.find, named)), None)
+    if known and (known in map(cast.find, subjects) or all(_is_about_event(s, cast, parts) for s in subjects)):
+        cast.current = known
+        return True
+    if not is_priced:
+        cast.pending = list(parts) if subjects and parts[start].chance else cast.pending
+        is_own = not subjects or having(parts[start].head, "person") or parts[start].tokens[0].word == "it"
+        known = _named_late(parts[start], cast)
+        if not known and leads[0].condition and subjects:  # "If he appeals, there is a 30% chance of a reversal".
+            _introduce(subjects[0], parts, cast)
+            return True
+        cast.current = known or cast.current
+        return bool(known or (is_own and cast.current and having(parts[start].head, "have", "verdict")))
+    subjects = [subject for subject in subjects if not _is_about_event(subject, cast, parts)]
+    current = cast.current
+    is_done = current is None or current.is_closed
+    if not subjects and (known := _named_late(parts[start], cast)):
+        cast.current = known
+    elif subjects and not (current and _goes_on(current, parts, bool(case), subjects[0], cast)):
+        _introduce(subjects[0], parts, cast)
+    elif not subjects and cast.pending and (is_done or having(cast.pending[0].tokens, "verdict")):
+        pending = cast.pending
+        cast.common[:] = [(part, near) for part, near in cast.common if part not in pending]
+        _introduce(subject_of(pending[0]), parts, cast).parts += pending
+    elif current is None or (is_done and not case and having(parts[0].sentence.tokens, "instead")):
+        _introduce((), parts, cast)
+    cast.pending = []
+    return True
+
+
+def _check_is_not_shared(parts: Sequence[Part], cast: _Cast) -> None:
+    """A sum in a sentence that names no option may bear on the last one, or on them all."""
+    tokens = parts[0].sentence.tokens
+    is_sum = all(part.is_bare for part in parts if part.has_figure) and any(p.amount and p.amount.value for p in parts)
+    is_own = tokens[0].word in ("it", "this") and not any(t.word in ("either", "both", "each") for t in tokens)
+    if is_sum and not is_own and len(cast.passages) > 1 and not parts[0].opener and not _named_late(parts[0], cast):
+        raise Unclear(f"Which options does {cast.ledger.quote(tokens)} apply to?")
+
+
+def _named_late(part: Part, cast: _Cast) -> Passage | None:
+    """The option in "she earns $5 at the fair" or "a 40% chance that the repair fails"."""
+    tokens = part.tokens
+    leads = [i for i, token in enumerate(tokens) if token.word in ("that", "at", "with", "under", "by", "from", "in")]
+    words = tuple(token for i in leads for token in tokens[i + 1 : i + 4] if token not in part.condition)
+    found = best_match(words, [passage.option.words for passage in cast.passages])
+    return None if found is None else cast.passages[found]
+
+
+def _is_about_event(subject: Tokens, cast: _Cast, apart_from: Sequence[Part] = ()) -> bool:
+    """As "A faulty batch" is, where the chance of a fault is given."""
+    said = keys(subject) - {key for passage in cast.passages for key in keys(passage.option.words)}
+    is_verdict = cast.current is not None and not cast.current.is_closed and having(subject[-2:], "verdict")
+    return bool(shared(said, cast.events(apart_from)) or (is_verdict and _has_chance(cast))) and not subject[
+        0
+    ].word.endswith("ing")
+
+
+def _has_chance(cast: _Cast) -> bool:
+    """Whether a chance has been stated for the option in hand, or while speaking of it."""
+    near = [part for part, option in cast.common if cast.current and option in (cast.current.option, None)]
+    return cast.current is not None and any(part.chance for part in (*cast.current.parts, *near))
+
+
+def _goes_on(current: Passage, parts: Sequence[Part], has_case: bool, subject: Tokens, cast: _Cast) -> bool:
+    """Whether a new subject still speaks of the option in hand: "If it wins, the job earns", "A dry hole is free"."""
+    if current.is_closed or having(parts[0].sentence.tokens, "instead") or having(subject, "idle", "not"):
+        return False
+    is_awaited = any(part.chance for part in current.parts) or any(near is current.option for _, near in cast.common)
+    if has_case:
+        return is_awaited or not any(part.condition for part in current.parts)
+    is_nothing = all(not part.amount.value for part in parts if part.amount)
+    is_cost = current.is_priced and not cast.is_cost and all(having(p.body, "loss") for p in current.parts if p.amount)
+    is_last = cast.is_listed and not _unspoken(cast)
+    return not subject[0].word.endswith("ing") and (
+        (is_awaited and is_nothing) or (is_last and (is_awaited or is_cost))
+    )
+
+
+def _unspoken(cast: _Cast) -> list[Passage]:
+    """The listed options that have no figures, and that no sentence with figures names."""
+    names = [passage.option.words for passage in cast.passages]
+    heads = [
+        subject_of(part)
+        for sentence in cast.text
+        for part in sentence
+        if any(p.amount for p in sentence) and not any(t in name for name in names for t in part.tokens)
+    ]
+    spoken = {best_match(head, names) for head in heads}
+    return [
+        passage
+        for index, passage in enumerate(cast.passages)
+        if index not in spoken and not passage.is_closed and not having(passage.option.words, "idle")
+        if not any(p.amount and (p.chance or not _is_price(p)) for p in passage.parts)
+    ]
+
+
+def _is_price(part: Part) -> bool:
+    return bool(having(part.body, "loss", "pay")) or (part.head[-1:] != () and part.head[-1].word == "for")
+
+
+def _introduce(subject: Tokens, parts: Sequence[Part], cast: _Cast) -> Passage:
+    """A subject that names no known option: a new one, or the one listed option that nothing else speaks of."""
+    if cast.is_listed and not having(subject, "idle"):
+        spare = _unspoken(cast)
+        spare = [passage for passage in spare if not passage.is_priced] or spare
+        if len(spare) != 1:
+            raise Unclear(f"Which option does {cast.ledger.quote(subject or parts[0].tokens)} belong to?")
+        cast.current = spare[0]
+        cast.ledger.place(subject, "not")
+        if subject and (parts[0].amount or not parts[0].condition):
+            _also_call(cast.current.option, subject, cast.ledger)
+        return spare[0]
+    return cast.open(subject)
+
+
+def _also_call(option: Option, words: Tokens, ledger: Ledger) -> None:
+    """The option "lend" may go on as "the loan"."""
+    option.name += f" ({ledger.words(words)})"
+    option.words += words
+
+
+def name_by_setting(passages: Sequence[Passage], actors: frozenset[str], ledger: Ledger) -> None:
+    """Whoever decides is no option. In "The truck makes $500 at the stadium", the option is the stadium."""
+    for passage in passages:
+        option = passage.option
+        first = next((part for part in passage.parts if part.amount), None)
+        if option.is_named or first is None or len(passages) < 2:
+            continue
+        others = [t for other in passages if other is not passage for p in other.parts for t in p.head]
+        others = [t for t in others if not any(t.stem in stems(p.option.words) for p in passages if p is not passage)]
+        noun = option.words[-1] if option.words else None
+        is_first = noun is not None and noun in ledger.tokens[:5] and not option.words[0].word.endswith("ing")
+        is_first &= not having(ledger.tokens[:1], "if", "preposition")
+        starts = [ledger.tokens.index(p.option.words[0]) for p in passages if p is not passage and p.option.words]
+        pronouns = {token.word for at in starts for token in ledger.tokens[max(0, at - 3) : at]} | {
+            t.word for t in others
+        }
+        is_first &= bool(
+            pronouns & ({"he", "she", "it", "they"} if ledger.tokens[0].word in ("a", "an") else {"he", "she"})
         )
-        is_lead = words[0].word in LEADS and clause.closer == "," and has_figures
-        if self._is_heading and clause.opener == ":" and self._is_held and self.option and len(words) < 5:
-            self.option.name += f": {self.ledger.words(words)}"  # "Option 1: Build".
-            self.option.words += words
-            return parts
-        if clause.opener not in _TURNS or not (is_label or is_lead or self._is_heading):
-            return None
-        is_own_chance = has_figures and following[0].chance is not None and following[0].amount is None
-        is_own_chance = is_own_chance and not stems(following[0].event)
-        if (self.cast.is_event(words) and has_figures and not is_own_chance) or _is_case(words, self.cast):
-            return replace(parts, body=(), condition=words, is_prefix=True)
-        if is_label and is_own_chance and not any(later.amount for later in following):
-            return None
-        is_nameless = not stems(words) if self._is_heading or is_label else not self.cast.naming(words)
-        if is_nameless or figures(words) or having(words, "chance", "in_order"):
-            return None
-        if is_lead and self._is_closed and not same_option(words, self.facts.options, self.cast):
-            return None
-        is_new = same_option(words, self.facts.options, self.cast) is None
-        option = self._open(words, is_named=not is_lead)
-        self._by_condition += [option] if is_new else []
-        self._is_held = True
-        return _without(parts, words)
-
-    def _supposed(self, parts: Parts, following: Sequence[Parts]) -> Parts | None:
-        """The words "If she sells, ..." names an option, and "if the trial fails, ..." an option and an event."""
-        words = parts.condition
-        if not words or not parts.is_prefix or not stems(words):
-            return None
-        known = option_mentioned(words, self.facts.options)
-        is_event = self.cast.is_event(words) or bool(having(words, "verdict"))
-        if known and (stems(words) - stems(known.words) - self.cast.actors or is_event):
-            self.option, self.is_explicit = known, True
-            return None
-        is_person = len(words) > 2 and (
-            words[1].is_a("person") or words[1].text.istitle() or bool(having(words[1:3], "actor"))
-        )
-        acts = [i for i, token in enumerate(words[:5]) if i > 2 and token.word in ("its", "his", "her", "their")]
-        is_person |= bool(acts)  # "If the cafe extends its hours".
-        is_first = self.option is None or self.option in self._by_condition or not self.option.amounts
-        is_first |= not (self.option and self.option.outcomes) and any(p.chance for p in (parts, *following))
-        has_chance = bool(following) and following[0].chance is not None and following[0].clause.opener == "("
-        has_else = any(later.is_rest for later in following) and not any(p.chance for p in (parts, *following))
-        if not known and (is_event or not is_person or not is_first or has_chance or has_else):
-            return None
-        name = words[acts[0] - 1 :] if acts else words[first_index(words, "person", "actor") + 1 :] or words[2:]
-        self._by_condition.append(self._open(name, is_named=True))
-        self.ledger.place(words, "if")
-        self._is_held = True
-        return replace(parts, condition=())
-
-    def _subject(self, parts: Parts, following: Sequence[Parts], is_open: bool) -> Parts:
-        if parts.is_idle and all(later.is_idle for later in following):
-            return parts
-        words, opener = subject_of(parts.body), parts.clause.opener
-        is_turn = opener in _TURNS or (opener == "," and self.option is None)
-        known = same_option(words, self.facts.options, self.cast)
-        if words and parts.amount and not parts.condition and (known or not parts.chance) and self.option:
-            event = tuple(token for token in words if not known or token.stem not in stems(known.words))
-            is_bare = len(words) == parts.body.index(parts.amount) and self._is_held and not having(words, *MONEY)
-            if stems(event) and (self.cast.is_event(event) or (is_bare and not is_turn and not is_open)):
-                self.option = known or self.option
-                return replace(
-                    parts, body=parts.body[parts.body.index(words[-1]) + 1 :], condition=event, is_prefix=is_turn
-                )
-        verb = parts.body[parts.body.index(words[-1]) + 1 :][:4] if words else ()
-        has_verb = bool(having(verb, *MONEY, "have")) or (bool(having(verb, "be", "plain", "verdict")) and not is_open)
-        is_money = bool(having(verb[:1], *MONEY)) and [token.word for token in verb[1:2]] == [
-            "of"
-        ]  # "A rush price of".
-        is_money = is_money and not words[-1].is_a("article")
-        is_stated = not parts.is_idle or (bool(having(verb, "verdict", "have", "be")) and is_turn)
-        is_held = self._is_held and opener not in _TURNS[1:] and not (self.option and self.option.outcomes)
-        if known and (is_turn or has_verb) and (known is self.option or not is_held):
-            self.option, self.is_explicit = known, True
-            self.ledger.place(words, "not")
-        elif self._is_new(words, parts, is_turn, has_verb) and is_stated and not is_held and not is_money:
-            is_marked = bool(having(parts.tokens, "instead")) or bool(having(words, "label", "name", "idle"))
-            is_listed = self._is_closed and option_mentioned(words, [o for o in self.facts.options if not o.amounts])
-            if is_listed:
-                self.option, self.is_explicit = is_listed, True
-            elif not self._is_closed or is_marked:
-                self._open(words, is_named=is_marked and parts.amount is not None)
-            elif not (found := option_mentioned(words, self.facts.options)) and parts.amount and not parts.chance:
-                if not is_open and not parts.condition:
-                    raise Unclear(f"Which option does {self.ledger.quote(parts.tokens)} belong to?")
-            else:
-                self.option = found or self.option
-        elif not self.is_explicit and not parts.is_rest and (found := option_mentioned(parts.body, self.facts.options)):
-            self.option, self.is_explicit = found, len(self.facts.options) > 1
-        elif self.option is None and parts.amount and not self.facts.options:
-            self._open(words[:0], is_named=False)
-        return parts
-
-    def _is_new(self, words: Tokens, parts: Parts, is_turn: bool, has_verb: bool) -> bool:
-        if not self.cast.naming(words) or parts.is_rest:
-            return False
-        if is_turn:
-            return has_verb or parts.amount is not None
-        is_participle = words[0].word.endswith("ing") and parts.clause.opener == "," and not has_verb
-        return has_verb and parts.clause.opener in (",", "and", "or", ":") and not is_participle
-
-    def _open(self, words: Tokens, is_named: bool) -> Option:
-        option = same_option(words, self.facts.options, self.cast)
-        if option is None or (option in self._listed and stems(words) != stems(option.words)):
-            negation = words[first_index(words, "not") :] if having(words[:3], "not") else ()
-            name = self.ledger.words(negation or trimmed(words) or words) or "the gamble"
-            option = Option(_lowered(name, words, self.ledger.text), words, is_named)
-            self.facts.options.append(option)
-        option.is_named |= is_named
-        self.ledger.place(words, "not", "change", "adjust", "repeat", "zero", "limit" if len(words) < 4 else "not")
-        self.option, self.is_explicit = option, True
-        return option
+        is_actor = noun is None or noun.stem in actors or noun.is_a("actor") or noun.stem in stems(others)
+        is_actor &= not having(option.words, "name") and not (option.words and option.words[0].word.endswith("ing"))
+        is_offer = any(token.word.startswith("offer") for token in first.head) and first.is_bare
+        if is_actor or is_first or is_offer:
+            option.words = _setting(first, option.words, is_offer)
+            option.name = " ".join(token.text for token in option.words if token.word not in ("a", "an"))
+            option.name = option.name.replace("offered", "offer").replace("offers", "offer")
 
 
-def _without(parts: Parts, name: Tokens) -> Parts:
-    """The "nothing" of "do nothing" and the "no" of "no cover" are no amounts."""
-    is_in_name = parts.amount in name and parts.amount is not None and parts.amount.quantity is None
-    return replace(parts, amount=None) if is_in_name else parts
-
-
-def _is_case(words: Tokens, cast: Cast) -> bool:
-    return words[0].word in ("in", "on", "under", "with") and cast.is_event(words)
-
-
-def _is_settled(option: Option) -> bool:
-    is_sure = any(a.role == "gain" or not a.token.value or having(a.words, "sure") for a in option.sure)
-    return is_sure or bool(option.outcomes) or bool(having(option.words, "idle", "not"))
-
-
-def _lowered(name: str, words: Tokens, text: str) -> str:
-    """Drop a capital that only the start of a sentence gave."""
-    first = name.split()[0]
-    return name[0].lower() + name[1:] if first.istitle() and len(first) > 1 and f" {first.lower()}" in text else name
+def _setting(part: Part, subject: Tokens, is_offer: bool) -> Tokens:
+    body = part.body
+    after = body[body.index(part.amount) + 1 :] if part.amount in body else ()
+    phrases = [tuple(run) for is_figure, run in groupby(after, lambda t: t.is_a("chance", "number")) if not is_figure]
+    phrases = [phrase[first_index(phrase, "preposition") : first_index(phrase, "if")] for phrase in phrases]
+    setting = next((tidied(phrase) for phrase in phrases if telling(phrase)), ())
+    if not is_offer:
+        return tidied(setting[:5])
+    verb = next(token for token in part.head if token.word.startswith("offer"))
+    what = tuple(token for token in part.head[part.head.index(verb) + 1 :] if token.stem and not token.text.istitle())
+    is_passive = bool(having(part.head, "be"))
+    purpose = setting[:4] if after and after[0].word == "to" else ()
+    return (*(() if is_passive else subject), *what, verb, *after[:1] * bool(purpose), *purpose)

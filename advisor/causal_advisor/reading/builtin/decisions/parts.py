@@ -1,306 +1,228 @@
-"""The parts of one clause: a subject, a condition, a chance and an amount, any of which may be absent."""
+"""Reduce a sentence to parts, each with at most one chance, one amount and one condition."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
-from causal_advisor.reading.builtin.decisions.facts import Amount, Role
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.message import is_count
 from causal_advisor.reading.builtin.grammar.phrases import stems
-from causal_advisor.reading.builtin.grammar.sentences import Clause, clauses_of
+from causal_advisor.reading.builtin.grammar.sentences import Clause, Sentence, clauses_of, runs_of
 from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, first_index, having
 
 MONEY = ("gain", "loss", "charge", "pay", "take")
-_SETTINGS = ("in", "on", "under", "during", "with", "for", "at")
-_BETWEEN = ("sure", "extra", "always", "total", "article", "filler", "most", "period", "gross")
-_FIELDS = (*MONEY, "always", "total", "period")
-_UNITS = ("minute", "min", "hour", "day", "week", "month", "year", "qaly", "point", "util", "unit", "tonne", "kg")
 
 
 @dataclass(frozen=True)
-class Parts:
-    clause: Clause
-    body: Tokens  # The clause without its condition.
-    condition: Tokens
-    is_prefix: bool  # The condition comes before any amount.
-    chance: Token | None
-    amount: Token | None
-    is_rest: bool
+class Part:
+    tokens: Tokens
+    opener: str
+    closer: str
+    sentence: Sentence
+    amount: Token | None = None  # A number, or a word such as "nothing".
+    chance: Token | None = None
+    is_rest: bool = False
+    condition: Tokens = ()  # From its "if" on.
+    event: Tokens = ()  # What a chance that stands apart is the chance of: the "Success" of "Success (70%)".
+    spread: Tokens = ()  # A list of chances that its sentence has no amounts for.
 
     @property
-    def tokens(self) -> Tokens:
-        return self.clause.tokens
+    def body(self) -> Tokens:
+        return tuple(token for token in self.tokens if token not in self.condition)
 
     @property
-    def is_idle(self) -> bool:
-        return not (self.condition or self.chance or self.amount or self.is_rest)
+    def head(self) -> Tokens:
+        """The words before any figure."""
+        body = self.body
+        ends = [i for i, token in enumerate(body) if token in (self.amount, self.chance) or token.is_a("equal")]
+        return body[: min([*ends, first_index(body, "chance")])]
 
     @property
-    def setting(self) -> Tokens:
-        """Words after the amount that may name a case: "in a wet year"."""
-        after = self.body[self.body.index(self.amount) + 1 :] if self.amount else ()
-        start = next((index for index, token in enumerate(after) if token.word in _SETTINGS), len(after))
-        words = after[start:][: first_index(after[start:], "chance", "share")]
-        is_case = any(token.stem and not token.is_a(*MONEY, *_BETWEEN) for token in words)
-        return words if is_case and not having(words[-1:], "loss", "charge", "gain") else ()
+    def has_figure(self) -> bool:
+        return bool(self.amount or self.chance or self.is_rest or self.spread)
 
     @property
-    def event(self) -> Tokens:
-        """What the chance is a chance of."""
-        if self.condition:
-            return self.condition
-        if self.chance is None:
-            return self.setting
-        at = self.body.index(self.chance)
-        start = min(at, first_index(self.body, "chance")) + 1
-        if self.amount is None:
-            after = _plain(self.body[start:])
-            is_told = stems(after) or (having(after, "not") and not stems(self.body[:start]))
-            return after if is_told else _plain(self.body)
-        words = self.body[start : self.body.index(self.amount)]
-        end = next(
-            (i for i, t in enumerate(words) if t.is_a(*MONEY) and not _is_verdict(t, words[i + 1 :])), len(words)
-        )
-        return _plain(words[:end]) if stems(_plain(words[:end])) else self.setting
+    def is_bare(self) -> bool:
+        """An amount with nothing to say when it applies."""
+        return self.amount is not None and not (self.chance or self.is_rest or self.condition)
 
 
-def parts_of(tokens: Tokens, ledger: Ledger) -> list[Parts]:
-    clauses: list[Clause] = []
-    for clause in clauses_of(tokens):
-        last = clauses[-1].tokens if clauses and clause.opener in (":", "=", "(") else ()
-        # "Cost: $500" and "P(rain) = 0.3" are one clause each.
-        is_field = bool(last) and not having(last, "number") and all(t.is_a(*_FIELDS) or not t.stem for t in last)
-        is_field &= bool(having(last, *MONEY, "chance")) and not having(last, "verdict", "else", "if")
-        is_field &= not any(token.word in ("repair", "fix", "sell", "invest", "auction", "license") for token in last)
-        is_value = clause.opener in (":", "=") and bool(having(last, "chance")) and not having(last, "number")
-        if (is_field and (clause.opener != "(" or last[-1].is_a("chance"))) or (is_value and len(clause.tokens) == 1):
-            clauses[-1] = Clause(last + clause.tokens, clauses[-1].opener, clause.closer)
-        else:
-            clauses.append(clause)
-    return [_parts(piece, ledger) for clause in clauses for piece in _one_amount_each(clause, ledger)]
+def parts_of(sentence: Sentence, payoffs: frozenset[Token], ledger: Ledger) -> list[Part]:
+    runs = {run[0]: run for run in runs_of(sentence.tokens, "share") if not _leads_on(run, sentence.tokens)}
+    spans = [(run[0].end, run[-1].end) for run in runs.values()]
+    tokens = tuple(token for token in sentence.tokens if not any(start <= token.start < end for start, end in spans))
+    tokens = tuple(
+        replace(token, word="per", classes=frozenset()) if _is_a_rate(tokens, index, payoffs) else token
+        for index, token in enumerate(tokens)
+        if not (token.word in ("=", ":") and tokens[index - 1].is_a("chance"))
+    )
+    clauses = [piece for clause in clauses_of(tokens) for piece in _split(clause, payoffs)]
+    parts = [_part(clause, sentence, payoffs, runs, ledger) for clause in clauses]
+    return _dealt(_joined(_with_exceptions(parts, ledger)))
 
 
-def amount_of(parts: Parts, carried: Amount | None, ledger: Ledger) -> Amount:
-    """The amount and its direction. A clause with no verb of its own repeats that of the amount `carried`."""
-    assert parts.amount is not None
-    token, at = parts.amount, parts.body.index(parts.amount)
-    before, after = parts.body[:at], parts.body[at + 1 :]
-    unit = token.quantity.unit if token.quantity else None
-    if token.quantity and not unit:
-        noun = next((t for t in after[:2] if not t.is_a("extra")), None)
-        if noun and _is_unit(noun):
-            unit = noun.text if noun.text.endswith("s") or noun.is_a("unit") else f"{noun.text}s"
-            ledger.place(after[: after.index(noun) + 1])
-            after = after[after.index(noun) + 1 :]
-    ledger.place([token] if not token.value else ())
-    role = _role(token, before, after, unit) if token.value else "plain"
-    if role is None:
-        raise Unclear(f"Is {token.text} in {ledger.quote(parts.tokens)} money that you gain, or that you pay?")
-    if token.value and (_is_qualified(after, role) or (parts.clause.closer == "/" and not parts.chance)):
-        raise Unclear(f"What does {ledger.quote(parts.tokens)} come to in total, as money that you gain or pay?")
-    is_signed = token.quantity is not None and token.quantity.is_signed
-    if role == "plain" and carried and token.value and not is_signed:
-        role = carried.role
-        if role == "loss" and ((before and before[-1].word == "of") or parts.is_rest):
-            role = "charge"  # After a loss, "otherwise $300" may be either.
-        return Amount(token, role, parts.tokens + having(carried.words, "net", "extra"), unit or carried.unit)
-    return Amount(token, role, parts.tokens, unit)
+def _with_exceptions(parts: list[Part], ledger: Ledger) -> list[Part]:
+    """ "$900 unless it rains, in which case $200" is "$900 otherwise; if it rains, $200"."""
+    for index, part in enumerate(parts[1:-1], 1):
+        if part.tokens[0].word == "unless" and parts[index - 1].is_bare and not part.amount:
+            ledger.place(part.tokens[:1])
+            parts[index - 1] = replace(parts[index - 1], is_rest=True)
+            parts[index] = replace(part, condition=part.tokens * (not part.chance))
+    return parts
 
 
-def _is_qualified(after: Tokens, role: Role) -> bool:
-    """Whether the next words change what the amount means: "$40 a unit", "$400 more", "$100 voucher"."""
-    if not after or (_noun_after(after) and after[0].stem and not after[0].is_a("most", "least")):
-        return False
-    if after[0].word in ("a", "an"):
-        return not having(after[1:2], "period")
-    if after[0].is_a("most", "least"):
-        return role != "loss" or after[0].word != "more"
-    return (
-        role in ("gain", "plain")
-        and bool(after[0].stem)
-        and not after[0].is_a(*MONEY, *_BETWEEN, "mean", "instead", "first")
+def _is_a_rate(tokens: Tokens, index: int, payoffs: frozenset[Token]) -> bool:
+    """Whether this is the stroke of "$40/month"."""
+    return tokens[index].word == "/" and tokens[index - 1] in payoffs and bool(stems(tokens[index + 1 : index + 2]))
+
+
+def _leads_on(run: Tokens, tokens: Tokens) -> bool:
+    """In "$5 with probability 0.3, 70% chance of $2" the last chance starts a clause, and is in no list."""
+    following = tokens[tokens.index(run[-1]) + 1 :][:2]
+    return bool(following) and bool(having(following, "amount") or having(following[:1], "chance"))
+
+
+def _split(clause: Clause, payoffs: frozenset[Token]) -> Iterator[Clause]:
+    """Part a clause where a comma could have stood."""
+    tokens = clause.tokens
+    if cut := _cut(tokens, payoffs):
+        yield from _split(Clause(tokens[:cut], clause.opener, ","), payoffs)
+        yield from _split(Clause(tokens[cut:], ",", clause.closer), payoffs)
+    else:
+        yield clause
+
+
+def _cut(tokens: Tokens, payoffs: frozenset[Token]) -> int:
+    marks = [index for index, token in enumerate(tokens) if token in payoffs or token.is_a("share", "zero")]
+    amounts = [index for index in marks if tokens[index] in payoffs]
+    condition = first_index(tokens, "if")
+    if exceptions := [index for index, token in enumerate(tokens) if index and token.word == "unless"]:
+        return exceptions[0]
+    if marks and condition < marks[0] and not stems(tokens[:condition]) and not having(tokens[:condition], "chance"):
+        between = range(condition + 2, marks[0])
+        subjects = [i for i in between if tokens[i].is_a("person") or tokens[i].word in ("it", "there", "then")]
+        return (subjects or [i for i in between if tokens[i].is_a(*MONEY)] or marks)[-1 if between else 0]
+    if len(marks) > 1 and tokens[0].word == "with" and tokens[marks[0]].is_a("share") and marks[1] - marks[0] > 2:
+        return marks[0] + 1 if having(tokens[: marks[0]], "chance") else 0  # "With probability 0.3 the crop earns".
+    if len(marks) > 1 and marks[0] < (rest := first_index(tokens, "else")) < marks[-1] and len(amounts) > 1:
+        return rest
+    if len(amounts) > 1:  # "A $10 ticket wins $50", "pay $10 for a 30% chance of $50".
+        between = range(amounts[0] + 1, amounts[1])
+        verbs = [i for i in between if tokens[i].is_a("relative", "helper", "have", "gain", "pay", "share")]
+        return verbs[0] if verbs and not having(tokens[: verbs[0]], "share", "if") else 0
+    return 0
+
+
+def _part(
+    clause: Clause, sentence: Sentence, payoffs: frozenset[Token], runs: dict[Token, Tokens], ledger: Ledger
+) -> Part:
+    tokens = clause.tokens
+    amounts = [token for token in tokens if token in payoffs]
+    chances = having(tokens, "share")
+    if len(amounts) > 1 or len(chances) > 1:
+        raise Unclear(f"How do the numbers in {ledger.quote(tokens)} fit together?")
+    start = first_index(tokens, "if")
+    ends = [i for i, t in enumerate(tokens) if i > start and (t in amounts or t.is_a("chance", "share"))]
+    condition = tokens[start : ends[0] if ends else None]
+    body = tuple(token for token in tokens if token not in condition)
+    is_denial = bool(having(condition, "not")) and not stems(condition) and len(condition) == 2
+    is_rest = not chances and (is_denial or bool(_rest_words(body)))
+    ledger.place(_rest_words(body) + (condition if is_denial else ()))
+    ledger.place(a for a, b in pairwise(body) if a.word == "no" and b.is_a("loss", "charge") and not b.is_a("verdict"))
+    spread = next((runs[chance] for chance in chances if chance in runs), having(tokens, "equal"))
+    chance = chances[0] if chances and not spread else None
+    amount = amounts[0] if amounts else _zero(body, ledger)
+    return Part(
+        tokens, clause.opener, clause.closer, sentence, amount, chance, is_rest, condition * (not is_denial), (), spread
     )
 
 
-def _role(token: Token, before: Tokens, after: Tokens, unit: str | None) -> Role | None:
-    words = having(before, *MONEY, "sell")
-    verb = words[-1] if words else None
-    noun = _noun_after(after)
-    gap = before[before.index(verb) + 1 :] if verb else before[max(_last_index(before, "chance", "share"), 0) :]
-    is_for = [word.word for word in gap if not word.is_a(*_BETWEEN)][-1:] in (["for"], ["at"])
-    if not verb and after and after[0].word == "into":
-        return "loss"
-    if len(words) > 1 and verb and verb.is_a("gain") and before[before.index(verb) - 1].is_a("harm"):
-        return None  # "Lost profit".
-    if token.quantity and token.quantity.is_signed:
-        return None if having(filter(None, (verb, noun)), "loss") and not having(words, "gain") else "plain"
-    if having(words, "receive") and (noun or verb) and having([noun or verb or token], "charge"):
-        return "gain"
-    if (noun and noun.is_a("loss")) or (verb and verb.is_a("loss") and not verb.word.startswith("invest")):
-        is_received = having(words, "receive") and noun and not having(words, "loss") and noun is not after[0]
-        return None if is_received else "loss"
-    if verb and verb.is_a("pay"):
-        return _payer(verb, before, after, noun)
-    if is_for and not having(words, "sell", "receive", "take"):
-        return "charge"
-    if verb and verb.is_a("take"):
-        return "loss" if unit and not unit.isupper() else "charge" if verb.word == "takes" else "gain"
-    if verb and verb.word.startswith("offer") and len(gap) < 3 and not having(gap, "preposition") and not noun:
-        return "gain"  # "The bank offers her $500".
-    if before and before[-1].word == "between":
-        return "plain"
-    is_obliged = verb is not None and any(word.word == "must" for word in before[: before.index(verb)][-1:])
-    is_other = [word for word in gap if word.stem and not word.is_a(*_BETWEEN, "mean", "plain", "label", "instead")]
-    if verb and (
-        is_obliged or (is_other and not is_for and not verb.is_a("charge") and not having(gap, "be", "chance"))
-    ):
-        return None  # "We must return $100", "brings a lawsuit of $100".
-    if (verb and verb.is_a("gain", "sell")) or (noun and noun.is_a("gain")):
-        return "charge" if noun and noun.is_a("charge") else "gain"
-    if verb or noun:
-        return "charge"
-    governor = next((word for word in reversed(before) if not word.is_a(*_BETWEEN, "helper")), None)
-    if governor and governor.word == "up":
-        return "gain"
-    if after and after[0].word == "to" and len(after) > 1 and after[1].stem:
-        return "charge"  # "40k to build".
-    is_bare = (
-        governor is None or governor.is_a("be", "share", "else", "chance", "then", "name") or governor is before[0]
-    )
-    if any(word.word.startswith(("giv", "leav")) for word in before[-4:]):
-        return "gain"
-    if governor is not None and governor.is_a("offer"):
-        return "plain"
-    is_given = governor is not None and governor.word in ("with", "to")
-    is_of_chance = governor is not None and governor.word == "of" and all(not t.stem or t.is_a(*_BETWEEN) for t in gap)
-    return "plain" if is_bare or is_of_chance or is_given else None
+def _rest_words(tokens: Tokens) -> Tokens:
+    """The words "otherwise" and "on the other days"."""
+    for index, token in enumerate(tokens[1:], 1):
+        nouns = tokens[index + 1 : index + 3]
+        is_time = any(noun.is_a("period") or noun.word in ("half", "time", "times", "cases") for noun in nouns)
+        if token.word in ("other", "remaining") and tokens[index - 1].word == "the" and is_time:
+            return token, *(noun for noun in nouns if noun.is_a("repeat") or is_count(noun))
+    return having(tokens, "else")
 
 
-def _payer(verb: Token, before: Tokens, after: Tokens, noun: Token | None) -> Role:
-    at = before.index(verb)
-    subject = [token for token in before[:at] if not token.is_a("helper", "filler", "have", "preposition", "else")]
-    if any(token.word in ("you", "me", "us", "him", "her", "them") for token in before[at + 1 : at + 2]):
-        return "gain"
-    if having(before[max(0, at - 1) : at], "be", "receive"):
-        return "gain"  # "Is paid".
-    is_own = (subject and subject[-1].is_a("person", "actor")) or (verb.word == "pay" and not stems(subject))
-    if is_own and not (subject and subject[-1].word == "they"):
-        return "loss"
-    is_purchase = bool(after) and after[0].word in ("to", "for")
-    return "charge" if is_purchase or (noun and noun.is_a("charge")) else "pays"
-
-
-def _noun_after(after: Tokens) -> Token | None:
-    """The "loss" of "a $500 loss" and the "fees" of "$500 in legal fees"."""
-    words = after[1:] if after and after[0].word in ("in", "of", "to") else after
-    for token in words[:3]:
-        if token.is_a("gain", "loss", "charge"):
+def _zero(tokens: Tokens, ledger: Ledger) -> Token | None:
+    """The "nothing" of "earns nothing", or the "no" of "no award"."""
+    for index, token in enumerate(tokens):
+        nouns = tokens[index + 1 : index + 3]
+        if token.word == "free" and not having(tokens[:index], "be", "result"):
+            ledger.place([token])
+        elif token.is_a("zero") or (token.word == "no" and having(nouns, *MONEY) and not having(nouns, "verdict")):
             return token
-        if not token.stem or token.is_a("first"):
-            break
+        elif token.word == "anything" and len(having(tokens[:index], "not")) == 1:
+            return having(tokens, "not")[0]
     return None
 
 
-def _last_index(tokens: Tokens, *names: str) -> int:
-    return max((index for index, token in enumerate(tokens) if token.is_a(*names)), default=-1)
-
-
-def _plain(words: Tokens) -> Tokens:
-    return tuple(
-        t for t in words if not t.is_a("number", "estimate", "then", "chance") and t.word not in ("sure", "certain")
-    )
-
-
-def _is_verdict(token: Token, following: Tokens) -> bool:
-    return token.is_a("verdict") and bool(having(following, *MONEY))
-
-
-def _amounts(tokens: Tokens) -> Tokens:
-    numbers = tuple(
-        t for i, t in enumerate(tokens) if t.is_a("amount") and not _counts_things(t, tokens[i + 1 : i + 2])
-    )
-    return numbers or tuple(t for i, t in enumerate(tokens) if t.is_a("zero") or _is_none(t, tokens[i + 1 : i + 3]))[:1]
-
-
-def _counts_things(token: Token, following: Tokens) -> bool:
-    """The number in "9,000 visitors" is no payoff. It stays unplaced, and so is asked about."""
-    is_plain = token.quantity is not None and not token.quantity.unit and bool(token.value)
-    nouns = [word for word in following if word.stem and not word.is_a(*MONEY, *_BETWEEN, "else")]
-    return is_count(token) or (is_plain and not all(map(_is_unit, nouns)))
-
-
-def _is_unit(noun: Token) -> bool:
-    return noun.is_a("unit") or noun.word.removesuffix("s") in _UNITS
-
-
-def _is_none(token: Token, following: Tokens) -> bool:
-    """The "no" of "no damages" and "no further cost"."""
-    return token.word == "no" and bool(having(following, "gain", "loss", "charge"))
-
-
-def _one_amount_each(clause: Clause, ledger: Ledger) -> list[Clause]:
-    tokens, amounts = clause.tokens, _amounts(clause.tokens)
-    chances = having(tokens, "share")
-    if len(amounts) < 2 and len(chances) < 2:
-        return [clause]
-    first, second = amounts[:2] if len(amounts) > 1 else chances[:2]
-    between = range(tokens.index(first) + 1, tokens.index(second))
-    cuts = [i for i in between if tokens[i].is_a("else")] or [i for i in between if tokens[i].word in ("for", "with")]
-    cuts = cuts or [i for i in between if tokens[i].is_a("relative")]
-    if not cuts:
-        raise Unclear(f"How do {first.text} and {second.text} relate in {ledger.quote(tokens)}?")
-    rest = Clause(tokens[cuts[0] :], tokens[cuts[0]].word, clause.closer)
-    return [Clause(tokens[: cuts[0]], clause.opener, rest.opener), *_one_amount_each(rest, ledger)]
-
-
-def _parts(clause: Clause, ledger: Ledger) -> Parts:
-    tokens = clause.tokens
-    amount = next(iter(_amounts(tokens)), None)
-    chance = next(iter(having(tokens, "share")), None)
-    start = first_index(tokens, "if")
-    end = len(tokens)
-    is_prefix = amount is None or start < tokens.index(amount)
-    figure = min(
-        (tokens.index(token) for token in (amount, chance) if token and tokens.index(token) > start), default=0
-    )
-    if figure:
-        end = _condition_end(tokens, start, figure)
-    body = tokens[:start] + tokens[end:]
-    if chance and not _is_chance(chance, body, clause):
-        raise Unclear(f"Is {chance.text} in {ledger.quote(tokens)} a chance? If not, what amount does it come to?")
-    is_rest = bool(having(body, "else")) and not (chance and having(body, "chance") and amount is None)
-    return Parts(clause, body, tokens[start:end], is_prefix, chance, amount, is_rest)
-
-
-def _condition_end(tokens: Tokens, start: int, figure: int) -> int:
-    """With no comma after it, a condition runs up to the next subject or verb of payment."""
-    for index in range(start + 2, figure):
-        token = tokens[index]
-        is_subject = token.is_a("person") or token.word in ("it", "there", "then", "the")
-        is_verb = token.is_a(*MONEY, "chance") and not token.is_a("verdict")
-        has_content = stems(tokens[start:index]) or having(tokens[start:index], "not", "be", "helper")
-        if has_content and (
-            is_verb or (is_subject and not tokens[index - 1].is_a("preposition") and token.word != "the")
+def _joined(parts: Sequence[Part]) -> list[Part]:
+    """Join "(30%)" and ", which has a 30% chance" to what they follow."""
+    joined: list[Part] = []
+    for index, part in enumerate(parts):
+        last = joined[-1] if joined else None
+        following = parts[index + 1] if index + 1 < len(parts) else None
+        if (
+            last is None
+            or last.chance
+            or part.amount
+            or not (part.chance or part.is_rest)
+            or not _looks_back(part, last, following)
         ):
-            return index
-    return figure
+            joined.append(part)
+        elif last.amount:
+            event = part.tokens if stems(part.tokens) else ()
+            joined[-1] = replace(last, chance=part.chance, is_rest=part.is_rest, event=event, closer=part.closer)
+        else:
+            event = () if last.is_rest else last.condition or last.tokens
+            joined[-1] = replace(last, chance=part.chance, is_rest=part.is_rest, event=event, closer=part.closer)
+    return joined
 
 
-def _is_chance(token: Token, body: Tokens, clause: Clause) -> bool:
-    at = body.index(token)
-    following = body[at + 1] if at + 1 < len(body) else None
-    if following and following.word == "of" and not having(body[:at], "chance"):
-        return (
-            clause.opener == "("
-            or (at > 0 and body[at - 1].word == "on")
-            or bool(having(body[at:], "period", "ill", "people"))
-        )
-    if (
-        following
-        and following.is_a("gain", "loss", "charge", "extra", "most", "least")
-        and not following.is_a("verdict")
-    ):
-        return bool(having(body[:at], "chance")) or (at == 0 and not following.is_a("extra", "most", "least", "charge"))
-    is_ratio = token.quantity is not None and token.quantity.form == "ratio"
-    opens = not any(word.stem and not word.is_a("estimate") for word in body[:at])
-    is_stated = following is not None and (following.is_a("sure", "person") or following.word in ("that", "it"))
-    return bool(having(body, "chance")) or is_ratio or opens or is_stated or not having(body, *MONEY, "amount")
+def _looks_back(part: Part, last: Part, following: Part | None) -> bool:
+    is_wordless = all(t.is_a("period", "plain", "estimate") or t.word == "event" for t in part.tokens if t.stem)
+    if part.opener == "(" or (any(t.word == "which" for t in part.tokens[:4]) and is_wordless and part.chance):
+        return True
+    is_awaited = following is not None and following.is_bare and following.opener not in ("or", "and", ";", "but")
+    if last.is_rest:
+        return is_wordless and bool(part.chance) and not last.amount
+    if not last.amount:
+        return is_wordless and not part.is_rest and not last.condition and part.opener in (":", "=", "-", "–", "—")
+    return is_wordless and not is_awaited and part.opener in (",", ":", "-", "–", "—") and not part.condition
+
+
+def _dealt(parts: list[Part]) -> list[Part]:
+    """Deal a list of chances, or "equally likely", to the list of amounts beside it."""
+    for index, part in enumerate(parts):
+        if not part.spread:
+            continue
+        free = [i for i, other in enumerate(parts) if other.amount and not other.chance and not other.is_rest]
+        lists = [found for found in _lists(free, parts) if len(found) > 1]
+        for found in sorted(lists, key=lambda found: min(abs(i - index) for i in found))[:1]:
+            is_equal = part.spread[0].is_a("equal")
+            chances = part.spread[:1] * len(found) if is_equal else part.spread
+            if len(chances) == len(found) or (len(chances) == len(found) - 1 and parts[found[1]].head):
+                parts[index] = replace(part, spread=())
+                for at, chance in zip(found[-len(chances) :], chances, strict=True):
+                    parts[at] = replace(parts[at], chance=chance)
+    return parts
+
+
+def _lists(indexes: Sequence[int], parts: Sequence[Part]) -> list[list[int]]:
+    """A list goes on over commas, and ends with its "or" or "and". A verb after "and" starts another."""
+    lists: list[list[int]] = []
+    for index in indexes:
+        part = parts[index]
+        is_next = bool(lists) and lists[-1][-1] == index - 1
+        is_ended = is_next and len(lists[-1]) > 1 and parts[index - 1].opener in ("or", "and")
+        is_new = part.opener not in (",", "or", "and") or (part.opener == "and" and part.closer in ("or", ","))
+        is_new &= bool(part.head) or part.opener != "and"
+        if is_next and not is_new and not is_ended and not having(part.tokens[:1], "relative", "then"):
+            lists[-1].append(index)
+        else:
+            lists.append([index])
+    return lists

@@ -34,6 +34,11 @@ def footing_of(facts: Facts, goal: Goal, extra: Sequence[Amount], ledger: Ledger
     }
     if len(units) > 1:
         raise Unclear(f"The amounts are in {listed(units.values())}. What are they all in one unit?")
+    sold = [
+        a for a in amounts if a.unit and a.unit.islower() and having(a.words[: a.words.index(a.token)][-1:], "sell")
+    ]
+    if sold and goal.noun and goal.noun.is_a("income"):
+        raise Unclear(f"What {goal.noun.word} does {ledger.quote(sold[0].words)} bring?")
     noun = goal.noun.word if goal.noun and not goal.noun.is_a("pay") and not goal.noun.word.endswith("ed") else None
     if noun in ("revenue", "sales", "gross") and any(amount.role in ("loss", "charge") for amount in amounts):
         ledger.doubts.append(f"You ask about {noun}. Should the costs be taken off it, or not?")
@@ -76,16 +81,24 @@ def _is_cost(facts: Facts, goal: Goal, ledger: Ledger) -> bool:
         return goal.is_cost
     amounts = [amount for amount in facts.amounts if amount.token.value]
     roles = {amount.role for amount in amounts}
-    is_value = any(token.word in ("value", "emv", "ev", "worth", "payoff", "wealth") for token in ledger.tokens)
+    is_value = any(
+        t.word.endswith(("value", "emv", "worth", "payoff", "wealth", "utility")) or t.word == "ev"
+        for t in ledger.tokens
+    )
+    is_value |= bool(having(ledger.tokens, "sell")) and not any(
+        t.word in ("buy", "buys", "buying") for t in ledger.tokens
+    )
+    is_value |= goal.noun is not None and goal.noun.word == "pay"
     is_time = any(amount.unit and amount.unit.lower().startswith(_TIMES) for amount in amounts)
-    if (
-        is_time
-        and roles != {"loss"}
-        and not any(token.word.startswith(("liv", "life", "surviv")) for token in ledger.tokens)
-    ):
+    if is_time and any(token.word.startswith(("liv", "life", "surviv")) for token in ledger.tokens):
+        return False
+    if is_time and "gain" not in roles and any(having(amount.words, "take") for amount in amounts):
+        return True
+    if is_time and roles != {"loss"}:
         raise Unclear("Is more time better here, or less?")
-    if having(ledger.tokens, "unit") and not any(token.word.startswith(("earn", "profit")) for token in ledger.tokens):
-        raise Unclear(f"Are more {having(ledger.tokens, 'unit')[0].text} better, or fewer?")
+    things = [amount.unit for amount in amounts if amount.unit and amount.unit.islower() and not is_time]
+    if things and not having(ledger.tokens, "income") and not things[0].startswith(("point", "util", "mark", "goal")):
+        raise Unclear(f"Are more {things[0]} better, or fewer?")
     if roles & {"gain", "pays"} or any(a.token.quantity and a.token.quantity.is_signed for a in amounts):
         return False
     if roles <= {"loss", "charge"} and "loss" in roles:

@@ -1,332 +1,296 @@
-"""Read options, chances and payoffs from sentences and lists, one clause at a time."""
+"""Read options, chances and payoffs from sentences and lists. Chances that add up to one close a lottery."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import groupby
 
-from causal_advisor.reading.builtin.decisions.facts import Amount, Belief, Facts, Option, Outcome
-from causal_advisor.reading.builtin.decisions.options import Speaker
-from causal_advisor.reading.builtin.decisions.parts import Parts, amount_of, parts_of
-from causal_advisor.reading.builtin.decisions.subjects import Cast
+from causal_advisor.reading.builtin.decisions.amounts import amount_of, check_verbs, payoffs_in, scale_of
+from causal_advisor.reading.builtin.decisions.events import event_of, is_hedged, place_event, setting_of
+from causal_advisor.reading.builtin.decisions.facts import Amount, Belief, Facts, Option, Outcome, walk
+from causal_advisor.reading.builtin.decisions.options import name_by_setting, passages_of
+from causal_advisor.reading.builtin.decisions.parts import Part, parts_of
+from causal_advisor.reading.builtin.decisions.stakes import with_stake_repeated
+from causal_advisor.reading.builtin.decisions.subjects import is_akin, telling
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
-from causal_advisor.reading.builtin.grammar.phrases import stems
-from causal_advisor.reading.builtin.grammar.sentences import Sentence, runs_of
+from causal_advisor.reading.builtin.grammar.phrases import Stems, stems
+from causal_advisor.reading.builtin.grammar.sentences import Sentence, listed_words
 from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, having
 
 
+def read_prose(
+    sentences: Sequence[Sentence], actors: Stems, ledger: Ledger, facts: Facts, is_cost: bool | None = None
+) -> None:
+    """`is_cost` if the question asks for the lowest cost, which makes a cost of any amount not said to be a gain."""
+    units = payoffs_in(sentences, ledger)
+    text = [parts for sentence in sentences if (parts := parts_of(sentence, frozenset(units), ledger))]
+    passages, common = passages_of(with_stake_repeated(text, ledger) if is_cost else text, is_cost, ledger)
+    for index, (part, near) in enumerate(common):
+        if part.spread:
+            facts.ordered.append((part.spread, part.sentence.tokens))
+        elif part.chance and not part.amount:
+            before = common[index - 1][0] if index and common[index - 1][0].sentence is part.sentence else None
+            event = event_of(part, before if before and not before.has_figure else None)
+            facts.beliefs.append(Belief(part.chance, event, near=near))
+            facts.idle[:] = [words for words in facts.idle if not set(words) & set(event)]
+            place_event(event, ledger)
+        elif not part.is_rest:
+            facts.idle.append(part.tokens)
+    events = [belief.event for belief in facts.beliefs] + [sentence for _, sentence in facts.ordered]
+    events += [event_of(p, None) for passage in passages for p in passage.parts if p.chance or p.condition]
+    for passage in passages:
+        known = stems(token for event in events for token in telling(event) + having(event, "verdict"))
+        reader = _Reader(passage.option, facts, known - stems(passage.option.words), units, is_cost, ledger)
+        for _, group in groupby(passage.parts, lambda part: part.sentence):
+            reader.read(list(group))
+        reader.finish()
+        facts.options.append(passage.option)
+    name_by_setting(passages, actors, ledger)
+
+
 @dataclass
-class _State:
-    """What the clauses so far have left open."""
-
-    scope: Outcome | None = None  # "If it rains, ...": the case that the following clauses lie within.
-    open: Outcome | None = None  # Has a chance or a case, and waits for its amount.
-    last: Outcome | None = None
-    carried: Amount | None = None
-    lead: Tokens = ()  # Clauses that stated nothing, and may name the next chance's event.
-    bare: list[tuple[Amount, Parts]] = field(default_factory=list)  # Amounts with no chance or case so far.
-    spread: Tokens = ()  # A list of chances, or "equally likely", to be dealt out to the bare amounts.
-
-
-def read_prose(sentences: Sequence[Sentence], actors: frozenset[str], ledger: Ledger, facts: Facts) -> None:
-    runs = {run[0]: run for sentence in sentences for run in runs_of(sentence.tokens, "share")}
-    parsed = [parts_of(_collapsed(sentence.tokens, runs), ledger) for sentence in sentences]
-    events = [event for clauses in parsed for event in _events(clauses)]
-    speaker = Speaker(facts, Cast(actors, tuple(events)), ledger)
-    reader = _Reader(facts, speaker, runs, ledger)
-    for index, (sentence, clauses) in enumerate(zip(sentences, parsed, strict=True)):
-        reader.read(sentence, clauses, sentences[index + 1] if index + 1 < len(sentences) else None)
-    speaker.finish()
-
-
-def _collapsed(tokens: Tokens, runs: dict[Token, Tokens]) -> Tokens:
-    """A list of chances stands as its first member."""
-    spans = [(run[0].end, run[-1].end) for run in runs.values()]
-    return tuple(token for token in tokens if not any(start <= token.start < end for start, end in spans))
-
-
-def _events(clauses: Sequence[Parts]) -> list[Tokens]:
-    return [
-        parts.event if stems(parts.event) or not index else clauses[index - 1].event or clauses[index - 1].tokens
-        for index, parts in enumerate(clauses)
-        if parts.chance and (parts.amount is None or stems(parts.event))
-        if stems(parts.event) or (index and (clauses[index - 1].is_idle or clauses[index - 1].event))
-    ]
-
-
 class _Reader:
-    def __init__(self, facts: Facts, speaker: Speaker, runs: dict[Token, Tokens], ledger: Ledger) -> None:
-        self.facts, self.speaker, self.runs, self.ledger = facts, speaker, runs, ledger
-        self.state = _State()
-        self.option: Option | None = None
-        self.parents: list[tuple[int, Outcome]] = []  # The list items above this line, with their depths.
-        self.recent: Tokens = ()  # The event last spoken of, which "if it does" refers to.
-        self.sentence: Tokens = ()
+    """Builds one option's tree of outcomes."""
 
-    def read(self, sentence: Sentence, clauses: Sequence[Parts], following: Sentence | None) -> None:
-        goes_on = bool(clauses) and bool(having(clauses[0].tokens[:1], "then"))
-        self.state = _State(open=self.state.open if goes_on else None, carried=self.state.carried)
-        self.sentence = sentence.tokens
-        self.parents = [(depth, parent) for depth, parent in self.parents if depth < sentence.depth]
-        self.speaker.begin(sentence, following)
-        for index, parts in enumerate(clauses):
-            parts, option = self.speaker.about(parts, clauses[index + 1 :], self.state.open is not None)
-            if option is not self.option:
-                self._turn_to(option, parts)
-            if parts.clause.opener == ";":
-                self._close()
-                self.state.scope = None
-            self._read(parts)
-        is_above = following is not None and following.depth > sentence.depth and sentence.depth > 0
-        if is_above and (parent := self.state.open or self.state.scope):
-            self._file(parent)
-            self.parents.append((sentence.depth, parent))
-            self.state.open = None
-        if not (following and having(following.tokens[:1], "then")):
-            self._close()
-        self._deal()
+    option: Option
+    facts: Facts
+    events: Stems
+    units: dict[Token, str | None]
+    is_cost: bool | None
+    ledger: Ledger
+    scopes: list[tuple[int, Outcome]] = field(default_factory=list)  # The cases that hold a gamble, by list depth.
+    waiting: Outcome | None = None  # A case or a chance that no amount has followed yet.
+    last: Outcome | None = None
+    depth: int = 0
 
-    def _turn_to(self, option: Option | None, parts: Parts) -> None:
-        """In "If it rains, A earns ... and B earns ...", the case holds for each option."""
-        self._deal()
-        state = self.state
-        case = state.scope if parts.clause.opener != ";" and not parts.condition else None
-        is_payoff = parts.amount and not parts.chance and not parts.condition and parts.clause.opener in (",", "(", ":")
-        if state.open and state.open is not case and is_payoff:  # "A 40% chance of rain, in which case the fair ...".
-            self.option = option
-            return
-        if state.open is not case:
-            self._close()
-        if case and case.is_empty:
-            self._unfile(case)
-        scope = Outcome(case.words, case.event, case.chance, case.is_rest) if case else None
-        self.state = _State(scope=scope, open=scope, lead=state.lead, carried=state.carried if case else None)
-        self.option, self.parents = option, []
-
-    def _read(self, parts: Parts) -> None:
-        state = self.state
-        state.spread = having(parts.tokens, "equal") or state.spread
-        if parts.chance in self.runs and parts.chance:
-            state.spread, parts = self.runs[parts.chance], replace(parts, chance=None)
-        if parts.is_idle:
-            state.lead = parts.tokens
-            if state.open and not stems(state.open.event) and state.open.chance:
-                state.open.event = parts.tokens
-            elif not state.spread:
-                self.facts.idle.append(parts.tokens)
-            return
-        self.ledger.place(parts.condition + parts.event, "if", "not")
-        self.ledger.place(parts.tokens if parts.is_rest else (), "else")
-        if parts.condition and parts.is_prefix and not self._is_own_case(parts):
-            self._enter(parts)
-            parts = replace(parts, condition=())
-        if parts.amount:
-            self._pay(parts)
-        elif parts.chance and self._belongs_behind(parts):
-            self._attach(parts.chance, parts)
-        elif parts.is_rest and state.bare and state.bare[-1][1].clause.closer in ("(", ",") and not parts.clause.closer:
-            self._file(Outcome(parts.tokens, is_rest=True, amounts=[state.bare.pop()[0]]))
-        elif parts.chance or parts.is_rest:
-            self._close()
-            event = parts.event if stems(parts.event) or having(parts.event, "not") else state.lead
-            if event and event == state.lead and event in self.facts.idle:
-                self.facts.idle.remove(event)
-                self.ledger.place(event, "not")
-            state.open = Outcome(parts.tokens, self._spelled_out(event), parts.chance, parts.is_rest)
-        state.lead = ()
-
-    def _is_own_case(self, parts: Parts) -> bool:
-        """The words "A 20% chance of a jam; if so ..." goes on with the outcome that is open."""
-        is_positive = not stems(parts.condition) and not having(parts.condition, "not")
-        return self.state.open is not None and self.state.open.chance is not None and is_positive
-
-    def _enter(self, parts: Parts) -> None:
-        self._close()
-        self.state.scope = None
-        self.state.scope = self.state.open = self._case(parts)
-
-    def _case(self, parts: Parts) -> Outcome:
-        words = parts.condition
-        is_denial = not stems(words) and having(words, "not")
-        if is_denial and not having(self.recent, "not") and self.option and self.option.outcomes:
-            return Outcome(parts.tokens, is_rest=True)
-        return Outcome(parts.tokens, self._spelled_out(words))
-
-    def _spelled_out(self, event: Tokens) -> Tokens:
-        """The words "If it does not" stands for the event last spoken of, denied."""
-        if event and not stems(event):
-            return having(event, "not") + tuple(token for token in self.recent if not token.is_a("not"))
-        self.recent = event or self.recent
-        return event
-
-    def _belongs_behind(self, parts: Parts) -> bool:
-        """The words "(30%)" and ", which has a 30% chance" give the chance of what came just before."""
-        state = self.state
-        is_aside = parts.clause.opener == "(" or parts.tokens[0].word in ("which", "with")
-        is_value = parts.clause.opener in (":", "=") and state.open is not None
-        has_target = (
-            state.open.chance is None if state.open else bool(state.bare or (state.last and not state.last.chance))
-        )
-        is_plain = not stems(parts.event) or parts.clause.opener == "("
-        return (is_aside or is_value) and has_target and is_plain and not state.lead and parts.clause.opener != "or"
-
-    def _attach(self, chance: Token, parts: Parts) -> None:
-        state = self.state
-        if state.open:
-            state.open.chance = chance
-        elif state.bare and (not state.last or state.bare[-1][0].token.start > state.last.words[0].start):
-            amount, earlier = state.bare.pop()
-            self._file(Outcome(earlier.tokens, self._spelled_out(earlier.setting), chance, amounts=[amount]))
-        elif state.last and state.last is state.scope and state.last.amounts and parts.clause.opener == "(":
-            inner = Outcome(parts.tokens, chance=chance, amounts=state.last.amounts)
-            state.last.amounts = []
-            self._file(inner)
-        elif state.last:
-            state.last.chance = chance
-
-    def _pay(self, parts: Parts) -> None:
-        state = self.state
-        if self.option is None:
-            raise Unclear(f"Which option does {self.ledger.quote(parts.tokens)} belong to?")
-        amount = amount_of(parts, state.carried, self.ledger)
-        waiting = state.open
-        has_own = parts.chance or (parts.is_rest and not (waiting and waiting.is_rest))
-        is_waiting_chance = waiting is not None and waiting is not state.scope and not has_own
-        if waiting and (is_waiting_chance or not (has_own or parts.condition)):
-            waiting.event = waiting.event if stems(waiting.event) else self._spelled_out(parts.event)
-            waiting.amounts.append(amount)
-            self._file(waiting)
-            state.open = None
-        elif state.lead and self.speaker.cast.is_event(state.lead) and not has_own and not parts.condition:
-            self.facts.idle[:] = [words for words in self.facts.idle if words != state.lead]
-            self._file(Outcome(state.lead, state.lead, amounts=[amount]))  # "... or fail, losing $400".
-        elif has_own or parts.condition:
-            self._close()
-            outcome = self._case(parts) if parts.condition else Outcome(parts.tokens, self._spelled_out(parts.event))
-            outcome.chance, outcome.amounts = parts.chance, [amount]
-            outcome.is_rest |= parts.is_rest and not parts.chance
-            self._file(outcome)
-        else:
-            state.bare.append((amount, parts))
-            state.carried = amount if parts.clause.closer in ("or", ",", "and") and state.bare else None
-            state.carried = state.carried if amount.role != "loss" or parts.clause.closer == "or" else None
-            state.carried = amount if parts.setting else state.carried
-            return
-        state.carried = amount if amount.token.value else state.carried
-
-    def _file(self, outcome: Outcome) -> None:
-        """Put the outcome under its option, or under the case that it lies within."""
-        state = self.state
-        parent = self.parents[-1][1] if self.parents else None
-        scope = state.scope
-        if scope and scope is not outcome:
-            if (
-                (scope.amounts and not scope.inner)
-                or _is_complete(scope.inner)
-                or (outcome.is_rest and not scope.inner)
-            ):
-                state.scope = None
+    def read(self, parts: Sequence[Part]) -> None:
+        depth, first = parts[0].sentence.depth, parts[0]
+        if self.waiting and depth > self.depth > 0:
+            self.scopes.append((self.depth, self.waiting))
+        elif not (first.is_rest or having(first.tokens[:1], "then")) or depth:
+            self.scopes = [(above, scope) for above, scope in self.scopes if above < depth]
+        self.waiting = self.waiting if having(first.tokens[:1], "then") else None
+        self.depth = depth
+        if (
+            not (first.has_figure or first.condition)
+            and first.closer == ":"
+            and self.option.outcomes
+            and _is_a_lottery(parts)
+        ):
+            self.waiting = self._file(self._case(first, first.tokens))  # "Survivors: 70% ..., the rest ...".
+        amounts: list[Amount] = []
+        bare: list[tuple[Part, Amount, Outcome | None]] = []
+        for index, part in enumerate(parts):
+            before = parts[index - 1] if index and not parts[index - 1].has_figure else None
+            if part.amount is None:
+                self._announce(part, before, parts[index - 1] if index else None)
+                continue
+            words = replace(part, tokens=before.tokens + part.tokens) if before and before.closer == ":" else part
+            amount = amount_of(words, amounts, self.option.words, self.is_cost, self.ledger)
+            amounts.append(
+                amount := replace(amount, unit=self.units.get(amount.token), scale=scale_of(amount, self.ledger))
+            )
+            if part.is_bare and not self.waiting:
+                bare.append((words, amount, self.last))
             else:
-                self._file(scope)
-                parent, state.open = scope, None if state.open is scope else state.open
-        if self.option is None:
-            raise Unclear(f"Which option does {self.ledger.quote(outcome.words)} belong to?")
-        siblings = parent.inner if parent else self.option.outcomes
-        if outcome not in siblings:
-            siblings.append(outcome)
-        state.last = outcome
+                self._pay(part, amount, before)
+        check_verbs(amounts, self.events | stems(self.option.words), self.ledger)
+        self._settle(bare, parts)
+        outcomes = self.option.outcomes
+        if (
+            outcomes
+            and outcomes[-1].is_rest
+            and outcomes[-1].amounts
+            and outcomes[-1].words[0] in first.sentence.tokens
+        ):
+            starts = {self._stretch(outcome) for outcome in outcomes if outcome.chance}
+            if len(starts) > 1 and self._stretch(outcomes[-1]) in starts:
+                raise Unclear(f"Do the chances in {self.ledger.quote(first.sentence.tokens)} hold only in some case?")
 
-    def _unfile(self, outcome: Outcome) -> None:
-        if self.option and outcome in self.option.outcomes:
-            self.option.outcomes.remove(outcome)
+    def _stretch(self, outcome: Outcome) -> int:
+        """Tells apart outcomes that a full stop, a semicolon or a line parts."""
+        return len(re.findall(r"[.;]\s|\n", self.ledger.text[: outcome.words[0].start]))
 
-    def _close(self) -> None:
+    def finish(self) -> None:
         """A chance that no amount followed is a belief about its event."""
-        outcome = self.state.open
-        if outcome is None or (outcome is self.state.scope and outcome.chance is None and not outcome.is_rest):
+        for outcome in list(self.option.outcomes):
+            if outcome.is_empty and not outcome.is_rest:
+                self.option.outcomes.remove(outcome)
+                if outcome.chance is None:
+                    raise Unclear(f"What do you gain or pay {self.ledger.quote(outcome.words)}?")
+                self.facts.beliefs.append(Belief(outcome.chance, outcome.event, self.option, self.option))
+        if all(outcome.is_empty for outcome in self.option.outcomes):
+            self.option.outcomes.clear()
+
+    def _announce(self, part: Part, before: Part | None, previous: Part | None) -> None:
+        """A part with no amount may open a case for the next amount."""
+        waiting = self.waiting
+        if part.spread:
+            self.facts.ordered.append((part.spread, part.sentence.tokens))
+            self._deal_back(part.spread)
+        elif part.condition and not part.chance:
+            self.ledger.place(part.condition, "if", "not")
+            if stems(part.condition) or having(part.condition, "not") or not (waiting and waiting.chance):
+                self.scopes = [(above, scope) for above, scope in self.scopes if above < self.depth]
+                self.waiting = self._file(self._case(part, part.condition))
+        elif part.chance or part.is_rest:
+            if waiting and waiting.chance is None and not waiting.is_rest and _refers_back(part):
+                waiting.chance = part.chance
+                return
+            self._enter(part, before)
+            self.waiting = self._file(self._case(part, event_of(part, before)))
+        elif waiting and waiting.chance and not stems(waiting.event):
+            waiting.event = part.tokens
+            place_event(part.tokens, self.ledger)
+        elif previous and previous.condition and part.opener in ("and", "or") and stems(part.tokens):
+            raise Unclear(f"Is {self.ledger.quote(part.tokens)} part of the condition? How likely is the whole?")
+        elif not (waiting and part.closer in ("and", ",") and not having(part.tokens, "not")):
+            self.facts.idle.append(part.tokens)
+
+    def _pay(self, part: Part, amount: Amount, before: Part | None) -> None:
+        waiting = self.waiting
+        if waiting and not part.chance and (not part.is_rest or waiting.is_rest) and not _is_other_case(part, waiting):
+            waiting.amounts.append(amount)
+            waiting.event = waiting.event or part.condition
+            self.ledger.place(part.condition, "if", "not")
+        else:
+            self._enter(part, before)
+            if part.condition and not part.chance:
+                self.scopes = [(above, s) for above, s in self.scopes if above < self.depth or not _is_whole(s.inner)]
+            self._file(self._case(part, event_of(part, before))).amounts.append(amount)
+        self.waiting = None
+
+    def _enter(self, part: Part, before: Part | None) -> None:
+        """A chance within a case starts a second stage: after "If it wins", "in which case" or "A faulty batch"."""
+        waiting = self.waiting
+        if not part.chance:
             return
-        self.state.open = None
-        if outcome is self.state.scope and not outcome.is_empty:
+        is_within = having(part.tokens[:1], "then") or (before and (before.condition or having(before.tokens, "then")))
+        if waiting and (is_within or waiting.chance is None or part.opener == ":" or waiting.words[0].is_a("if")):
+            self.scopes.append((self.depth, waiting))
+        elif not self.scopes or _is_whole(self.scopes[-1][1].inner):
+            lead = before.tokens if before and not part.event else part.head
+            beliefs = [o for o in self.option.outcomes if o.is_empty and o.chance and o.words[0] not in lead]
+            said = {t.stem for t in lead if t.stem and t.stem not in stems(self.option.words)}
+            events = [o.event for o in beliefs] + [b.event for b in self.facts.beliefs if b.near is self.option]
+            if words := tuple(t for t in lead if t.stem in said and any(t.stem in stems(e) for e in events)):
+                is_restated = any(stems(o.event) <= said for o in beliefs if o.words[0] not in part.sentence.tokens)
+                if part.amount or is_restated or having(lead, "after") or lead[0].word == "once":
+                    self.scopes.append((self.depth, self._file(Outcome(lead, having(lead, "not") + words))))
+                    self.ledger.place(lead, "not")
+
+    def _case(self, part: Part, event: Tokens) -> Outcome:
+        """The words "if it does not" stand for the event last spoken of, denied."""
+        place_event(event, self.ledger)
+        self.facts.idle[:] = [words for words in self.facts.idle if not set(words) & set(event)]
+        if having(event, "if") and not stems(event) and not part.chance:
+            spoken = [o.event for o in walk(self.option.outcomes)] or [belief.event for belief in self.facts.beliefs]
+            recent = next((words for words in spoken[::-1] if stems(words)), ())
+            if having(event, "not") and not having(recent, "not") and any(o.amounts for o in self.option.outcomes):
+                return Outcome(part.tokens, is_rest=True)
+            event = having(event, "not") + tuple(token for token in recent if not token.is_a("not"))
+        return Outcome(part.tokens, event, part.chance, part.is_rest)
+
+    def _file(self, outcome: Outcome) -> Outcome:
+        while self.scopes and _is_whole(self.scopes[-1][1].inner):
+            self.scopes.pop()
+        (self.scopes[-1][1].inner if self.scopes else self.option.outcomes).append(outcome)
+        self.last = outcome
+        return outcome
+
+    def _deal_back(self, chances: Tokens) -> None:
+        """As in "The chances of these are 0.3 and 0.7"."""
+        outcomes = self.option.outcomes
+        if len(outcomes) == len(chances) and not any(outcome.chance or outcome.is_rest for outcome in outcomes):
+            for outcome, chance in zip(outcomes, chances, strict=True):
+                outcome.chance = chance
+
+    def _settle(self, bare: Sequence[tuple[Part, Amount, Outcome | None]], parts: Sequence[Part]) -> None:
+        """An amount with no chance beside it belongs to a case that its words name, or else holds in every case."""
+        settings = [setting_of(part, self.option.words) for part, _, _ in bare]
+        is_named = [self._is_event(setting) for setting in settings]
+        if len(bare) > 1 and not any(is_named) and (cases := self._in_order(len(bare))):
+            for (_, amount, _), case in zip(bare, cases, strict=True):
+                self._file(replace(case, amounts=[amount], inner=[]))
             return
-        if outcome.chance and self.state.scope in (None, outcome) and not self.parents:
-            owner = self.option if self.speaker.is_explicit else None
-            self.facts.beliefs.append(Belief(outcome.chance, outcome.event, owner, self.option))
-        elif outcome.chance or (self.option and self.option.outcomes and self.state.last):
-            self._file(outcome)
+        has_cases = any(is_named) or any(part.condition and part.amount and not part.chance for part in parts)
+        for (part, amount, last), setting, is_case in zip(bare, settings, is_named, strict=True):
+            is_later = last is not None and not last.is_empty
+            is_open = bool(self.option.outcomes) and not _is_whole(self.option.outcomes)
+            is_outlay = not self.is_cost and amount.role in ("loss", "charge") and not setting
+            is_trailing = bool(setting) and setting[0].start > amount.token.start
+            is_left = not amount.token.value or (is_later and (is_trailing or amount.role == "gain"))
+            if having(part.tokens, "always") and not having(setting, "verdict"):
+                self.option.sure.append(amount)
+                self.ledger.place(part.tokens, "past")
+            elif not amount.token.value and not setting and not is_open:
+                self.option.sure.append(amount)
+            elif last and last.amounts and last.words[0] in part.sentence.tokens and self._adds(part, last):
+                last.amounts.append(amount)
+            elif is_case or (setting and ((has_cases and is_trailing) or (is_open and is_left))):
+                self._file(self._case(part, setting)).amounts.append(amount)
+            elif (
+                (has_cases and _is_converse(part))
+                or having(part.tokens, "usual")
+                or (is_later and is_open and part.opener == "or")
+            ):
+                self._file(Outcome(part.tokens, is_rest=True, amounts=[amount]))
+                self.ledger.place(part.tokens[-2:], "not")
+            elif amount.token.value and is_hedged(part, setting):
+                raise Unclear(f"How likely is it that {self.ledger.quote(part.tokens)}, and what happens otherwise?")
+            elif not is_later or (is_outlay and (part is parts[0] or part.sentence.depth) and not is_open):
+                self.option.sure.append(amount)
+            elif amount.token.value:
+                raise Unclear(f"Does {self.ledger.quote(part.tokens)} apply in every case, or only in one? In which?")
 
-    def _deal(self) -> None:
-        """Give the sentence's bare amounts their chances, if it lists any. The others hold in every case."""
-        state, option = self.state, self.option
-        bare, spread = state.bare, state.spread
-        state.bare, state.spread = [], ()
-        if not spread and self.facts.ordered and len(bare) >= len(self.facts.ordered[-1][0]):
-            is_in_order = having(self.ledger.tokens, "in_order") and not any(parts.setting for _, parts in bare)
-            spread = self.facts.ordered[-1][0] if is_in_order else ()
-        elif spread and not bare:
-            self.facts.ordered.append((spread, self.sentence))
-            self._deal_backwards(spread)
-        if spread and spread[0].is_a("equal") and bare:
-            starts = [i for i, (_, parts) in enumerate(bare) if parts.clause.opener not in ("or", ",")]
-            spread *= len(bare) - max(starts, default=0) if bare[-1][1].clause.opener == "or" else 0
-        if 1 < len(spread) <= len(bare):
-            for (amount, parts), chance in zip(bare[-len(spread) :], spread, strict=True):
-                self._file(Outcome(parts.tokens, parts.setting, chance, amounts=[amount]))
-            bare = bare[: -len(spread)]
-        earlier = [other.outcomes for other in self.facts.options if other is not option and other.outcomes]
-        if earlier and having(self.sentence, "in_order") and len(bare) == len(earlier[-1]) > 1:
-            for (amount, parts), case in zip(bare, earlier[-1], strict=True):
-                self._file(Outcome(parts.tokens, case.event, case.chance, case.is_rest, [amount]))
-            bare = []
-        for amount, parts in bare if option else ():
-            self._settle(amount, parts, [other.setting for _, other in bare if other.setting])
+    def _is_event(self, words: Tokens) -> bool:
+        return any(t.is_a("verdict") or any(is_akin(t.stem, stem) for stem in self.events) for t in words if t.stem)
 
-    def _deal_backwards(self, chances: Tokens) -> None:
-        """As in "The chances of these are 0.3 and 0.7, respectively", where the sentence names no case itself."""
-        waiting = [option.outcomes for option in self.facts.options if option.outcomes]
-        if len(waiting) == 1 and len(waiting[0]) == len(chances) and having(self.sentence, "in_order"):
-            is_named = any(stems(outcome.event) & stems(self.sentence) for outcome in waiting[0])
-            if not is_named and not any(outcome.chance or outcome.is_rest for outcome in waiting[0]):
-                for outcome, chance in zip(waiting[0], chances, strict=True):
-                    outcome.chance = chance
+    def _adds(self, part: Part, last: Outcome) -> bool:
+        """As in "$500 plus $90" and "no award, and a bill of $90". After a comma, "plus" may reach every case."""
+        earlier = last.amounts[-1].token
+        if part.opener == "plus":
+            return "," not in self.ledger.text[earlier.end : part.tokens[0].start] and not _is_whole(
+                self.option.outcomes
+            )
+        return earlier.word == "no" and part.opener == "and"
 
-    def _settle(self, amount: Amount, parts: Parts, settings: Sequence[Tokens]) -> None:
-        assert self.option is not None
-        last, option = self.state.last, self.option
-        is_later = last is not None and last.words[0].start < amount.token.start
-        # Beside "in rough seas", whose chance is given, "in calm seas" is a case too.
-        alike = [words for words in settings if parts.setting and words[0].word == parts.setting[0].word]
-        if parts.setting and (any(map(self.speaker.cast.is_event, alike)) or (is_later and last and last.event)):
-            self.ledger.place(parts.setting, "not")
-            self._file(Outcome(parts.tokens, parts.setting, amounts=[amount]))
-        elif amount.token.value and _is_hedged(parts, amount):
-            raise Unclear(f"How likely is it that {self.ledger.quote(parts.tokens)}, and what happens otherwise?")
-        elif having(parts.tokens, "always") or not (is_later or self.parents):
-            option.sure.append(amount)
-        elif last and last.amounts and _adds_to(last.amounts[-1], parts, self.ledger.text):
-            last.amounts.append(amount)
-        elif amount.token.value:
-            raise Unclear(f"Does {self.ledger.quote(parts.tokens)} apply in every case, or only in one? In which?")
+    def _in_order(self, count: int) -> list[Outcome]:
+        """The cases that a list of amounts answers to "respectively"."""
+        if not having(self.ledger.tokens, "in_order") or self.option.outcomes:
+            return []
+        lists = [other.outcomes for other in self.facts.options[::-1]]
+        for chances, sentence in self.facts.ordered:
+            names = next(iter(listed_words(sentence, count)), ())
+            chances = chances[:1] * len(names) if chances[0].is_a("equal") else chances
+            lists.append([Outcome(sentence, names[i : i + 1], chance) for i, chance in enumerate(chances)])
+        lists.append([Outcome(belief.event, belief.event, belief.chance) for belief in self.facts.beliefs])
+        return next((cases for cases in lists if len(cases) == count), [])
 
 
-def _is_hedged(parts: Parts, amount: Amount) -> bool:
-    """The words "Might earn $600" and "earns $600 in a good year" are no sure amounts."""
-    is_possible = any(
-        modal.word in ("might", "could", "may", "can")
-        and verb.word in ("earn", "lose", "make", "win", "cost", "yield", "be")
-        for modal, verb in pairwise(parts.tokens)
-    ) and not having(parts.tokens, "sell")
-    setting = parts.setting
-    is_case = bool(setting) and setting[0].word in ("in", "under", "during") and not having(setting, "always", "sure")
-    is_case &= amount.role != "loss" and any(token.is_a("article") for token in setting)
-    return is_possible or is_case or bool(having(parts.body, "chance"))
+def _is_a_lottery(parts: Sequence[Part]) -> bool:
+    return sum(bool(part.chance or part.is_rest) for part in parts) > 1
 
 
-def _adds_to(earlier: Amount, parts: Parts, text: str) -> bool:
-    """As in "$500 plus $90" and "no award, and a bill of $90". After a comma, "plus" may reach every case."""
-    if parts.clause.opener == "plus":
-        return "," not in text[earlier.token.end : parts.tokens[0].start]
-    return earlier.token.word == "no" and parts.clause.opener == "and"
+def _is_converse(part: Part) -> bool:
+    """As in "$500 with the tariff and $900 without it"."""
+    return part.opener != "" and [t.word for t in part.tokens[1:]] in (["with", "it"], ["without", "it"], ["without"])
 
 
-def _is_complete(outcomes: Sequence[Outcome]) -> bool:
+def _refers_back(part: Part) -> bool:
+    return part.tokens[0].word == "which" or part.opener == "("
+
+
+def _is_other_case(part: Part, waiting: Outcome) -> bool:
+    """In "a 30% chance of rain, and it earns $5 if dry", the amount is not for the case that waits."""
+    return bool(stems(part.condition)) or bool(having(part.condition, "not")) or _is_apart(part, waiting)
+
+
+def _is_apart(part: Part, waiting: Outcome) -> bool:
+    return bool(having(part.tokens, "always")) and waiting.chance is not None
+
+
+def _is_whole(outcomes: Sequence[Outcome]) -> bool:
     total = sum(outcome.chance.value for outcome in outcomes if outcome.chance)
-    return total > 0.999 or any(outcome.is_rest for outcome in outcomes)
+    is_even = any(outcome.chance and outcome.chance.is_a("equal") for outcome in outcomes) and len(outcomes) > 1
+    return total > 0.999 or is_even or any(outcome.is_rest for outcome in outcomes)

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Sequence
 
+from causal_advisor.reading.builtin.decisions.amounts import set_aside_scenery, without_sunk_costs
 from causal_advisor.reading.builtin.decisions.asks import (
     Wish,
     check_asks,
@@ -45,13 +46,14 @@ def read_decision(message: Message, ledger: Ledger) -> Draft:
         raise Unclear("What do you want to know? I can find the option with the best expected payoff.")
     asks += filter(is_foresight, message.statements)
     statements = [sentence for sentence in message.statements if sentence not in asks]
+    statements = without_sunk_costs(statements, message.asked, ledger)
     wish = wish_of(asks)
     is_perfect = wish == "perfect" or any(having(s.tokens, "perfect") and having(s.tokens, "study") for s in statements)
     study, statements = study_in(statements, None, is_perfect, ledger)
     wish = wish_with(study, wish, asks)
-    facts = _facts(statements, asks, ledger)
-    name_options(facts.options, asks, _actors(statements, asks), study.name if study else None, ledger)
     goal = goal_of(asks if wish in ("choice", "mean") else [s for s in asks if s not in message.asks], ledger)
+    facts = _facts(statements, asks, goal.is_cost, ledger)
+    name_options(facts.options, asks, _actors(statements, asks), study.name if study else None, ledger)
     footing = footing_of(facts, goal, [study.price] if study and study.price else [], ledger)
     _add_doing_nothing(facts, wish, footing.is_cost)
 
@@ -59,7 +61,7 @@ def read_decision(message: Message, ledger: Ledger) -> Draft:
     lotteries = {option: lottery_of(option, facts) for option in facts.options}
     for option, lottery in lotteries.items():
         if option.words or option.amounts:
-            check_option(option, lottery, footing, bool(facts.notes), ledger)
+            check_option(option, lottery, footing, ledger)
     check_options(facts, footing, ledger)
     plan = plan_of(
         {option: builder.cases(option, lottery) for option, lottery in lotteries.items()}, builder, study, wish, asks
@@ -72,9 +74,9 @@ def read_decision(message: Message, ledger: Ledger) -> Draft:
     return ledger.draft(Problem(inputs=tuple(ledger.inputs.values()), model=model, questions=plan.questions), _WATCHED)
 
 
-def _facts(statements: Sequence[Sentence], asks: Sequence[Sentence], ledger: Ledger) -> Facts:
+def _facts(statements: Sequence[Sentence], asks: Sequence[Sentence], is_cost: bool | None, ledger: Ledger) -> Facts:
     facts = Facts()
-    read_prose(statements, _actors(statements, asks), ledger, facts)
+    read_prose(statements, _actors(statements, asks), ledger, facts, is_cost)
     if not any(amount.token.value for amount in facts.amounts):
         raise Unclear("What are the options, and what would each gain or cost in each case?")
     if not any(option.outcomes for option in facts.options):
@@ -117,18 +119,12 @@ def _check_other_words(
 ) -> None:
     names = stems(token for option in facts.options for token in option.words)
     events = stems(t for option in facts.options for outcome in walk(option.outcomes) for t in outcome.event) - names
-    events -= stems(token for grid in message.grids for token in grid.cells[0][0])
     first = figures(ledger.tokens)[0].start
     known = stems(t for s in message.statements if figures(s.tokens) or s.start < first for t in s.tokens)
-    known |= names | stems(token for grid in message.grids for token in grid.tokens)
+    known |= names
     if study:
-        facts.idle += [
-            sentence.tokens for sentence in study.sentences if not figures(sentence.tokens) and not study.grid
-        ]
-        known |= stems(token for sentence in study.sentences for token in sentence.tokens if study.grid)
-    if facts.notes and not any(len(option.outcomes) == 1 for option in facts.options):
-        raise Unclear(f"How does {ledger.quote(facts.notes[0])} bear on the figures in the table?")
-    check_idle(facts, known, events, bool(message.grids), ledger)
+        facts.idle += [sentence.tokens for sentence in study.sentences if not figures(sentence.tokens)]
+    check_idle(facts, known, events, ledger)
     is_information = study is not None or wish == "perfect"
     allowed = ("study", "perfect", "worth", "detect", "test", "hold", "after", "learn") if is_information else ()
     check_asks(
@@ -142,7 +138,10 @@ def _check_other_words(
     if not is_information:
         check_criterion(asks, facts.options, ledger)
     counted = names | events | stems(token for token in message.asked if not token.is_a("mean", "total"))
-    counted |= stems(token for grid in message.grids for token in grid.tokens)
     set_aside_counts(ledger.tokens, [len(facts.options), *sizes], counted, ledger, "plain", "gain", "instead")
+    set_aside_scenery(facts, message.asked, ledger)
+    ledger.place(token for token in message.asked if token.word == "after costs")
+    for clause in clauses_of(message.asked):  # "Assuming that Dana is risk neutral".
+        ledger.place(clause.tokens[:1] if clause.tokens[-1].word.endswith("neutral") else (), "if")
     named = {token.word for option in facts.options for token in option.words if not token.is_a("not", "number")}
     ledger.place(token for token in ledger.tokens if token.word in named and token.is_a("change", "adjust"))

@@ -1,187 +1,168 @@
-"""Which option or event a clause is about."""
+"""The words that name an option, and the option that later words refer to."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from causal_advisor.reading.builtin.decisions.facts import Option
-from causal_advisor.reading.builtin.decisions.parts import MONEY, Parts
-from causal_advisor.reading.builtin.grammar.phrases import Stems, agreement, mentioned, sign, stems
+from causal_advisor.reading.builtin.decisions.parts import MONEY, Part
+from causal_advisor.reading.builtin.grammar.phrases import mentioned, stems
 from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, first_index, having
 
-LEADS = ("with", "without", "under", "at", "for", "by", "in", "on", "using")
-_NAMELESS = (*MONEY, "sure", "extra", "always", "total", "instead", "period", "mean", "estimate", "zero", "gross")
-_OUTCOME_VERBS = ("earn", "lose", "make", "win", "cost", "yield", "gain", "return", "bring", "be", "expect", "also")
+Key = tuple[str, bool]  # A word's stem, and whether it is denied.
+_LOOSE = ("article", "preposition", "joiner", "mark", "be", "helper", "relative", "if", "then", "have", "else")
+_VAGUE = (*MONEY, "mean", "total", "extra", "instead", "period", "always", "offer", "verdict", "usual")
 
 
-@dataclass(frozen=True)
-class Cast:
-    """The words that name no option: those for the person who decides, and those for events."""
-
-    actors: Stems
-    events: tuple[Tokens, ...]
-
-    def is_event(self, words: Tokens) -> bool:
-        telling = [token for token in words if token.stem]
-        if not telling:
-            return False
-        is_verdict = telling[0].is_a("verdict") and not telling[0].is_a("take", "idle")
-        is_verdict &= len(telling) == 1 or not telling[0].word.startswith(("work", "grant", "win", "reject"))
-        return is_verdict or any(agreement(words, event) and stems(words) >= _core(event) for event in self.events)
-
-    def naming(self, words: Tokens) -> Stems:
-        """The stems by which these words could name an option."""
-        found = frozenset(t.stem for t in words if t.stem and not t.is_a("actor", "people") and not _is_nameless(t))
-        is_charge = (
-            bool(words) and words[-1].is_a("loss", "charge") and words[-1].word.startswith(("fee", "cost", "pric"))
-        )
-        return frozenset() if is_charge or having(words[-1:], "actor") else found - self.actors
-
-
-def subject_of(body: Tokens) -> Tokens:
-    """The words before the verb, or before the first figure."""
-    words = body[next((i for i, t in enumerate(body) if not t.is_a("instead", "filler", "then", "else")), len(body)) :]
-    if words and words[0].is_a("relative"):
+def subject_of(part: Part) -> Tokens:
+    """The leading phrase: "The wedding", "Under a buyout", "If he waits". It is empty if that is "it" or "profit"."""
+    if part.condition and not part.amount:
+        return tidied(_predicate(tuple(token for token in part.condition[1:] if token.word != "instead")))
+    words = tuple(token for token in part.head if not token.is_a("instead", "else", "then"))
+    if "who" in (spelt := [token.word for token in words]):
+        words = words[spelt.index("who") + 1 :]
+    reports = [i for i, t in enumerate(words) if i and (t.is_a("report") or t.word == "expects")]
+    reports += [i for i, t in enumerate(words[:-2]) if t.word == "that" and words[i + 1].is_a("article")]
+    reports.sort()
+    words = words[reports[-1] + 1 :] if reports else words
+    words = words[1:] if words and words[0].word == "that" else words
+    is_gerund = bool(words) and words[0].word.endswith("ing") and part.opener in ("", ";", "while", "whereas")
+    if having(words[:1], "result") and not (is_gerund or having(words[:1], "deed") or telling(words[1:2])):
         return ()
-    if [token.word for token in words[:2]] == ["with", "probability"]:
-        words = words[first_index(words, "share") + 1 :]
-    figure = first_index(words, "number", "zero", "chance")
-    for index, token in enumerate(words[: figure - 1] if figure else ()):
-        if (
-            token.word == "that"
-            and index
-            and words[index + 1].is_a("article")
-            and words[index - 1].is_a("learn", "estimate")
-        ):
-            return subject_of(words[index + 1 :])  # "She is told that the fund ...".
-        if token.word == "who" and words[index + 1].stem:
-            return words[index + 1 :][: first_index(words[index + 2 :], "have", "be", "helper", *MONEY, "number") + 1]
-    frame = first_index(words[:figure], "estimate")
-    if (
-        0 < frame < figure - 2
-        and any(_is_verb(token) for token in words[frame + 2 : figure])
-        and words[frame + 1].is_a("article", "relative")
-    ):
-        return subject_of(
-            words[frame + 1 + (words[frame + 1].word == "that") :]
-        )  # "Her lawyer thinks that a trial ...".
-    for index, token in enumerate(words[:figure]):
-        is_noun = index == 0 or words[index - 1].is_a("article", "preposition") or token.text[0].isupper()
-        is_noun &= bool(stems(words[index + 1 : figure])) or not token.is_a(*MONEY) or figure == len(words)
-        following = words[index + 1] if index + 1 < figure else None
-        is_noun |= not _is_finite(token) and any(_is_verb(later) for later in words[index + 1 : min(figure, index + 3)])
-        if (
-            index
-            and following
-            and f"{token.word} {following.word}" in ("results in", "leads to", "result in", "lead to")
-        ):
-            return words[:index]
-        if index and words[index - 1].is_a("name") and token.word.endswith("s") and token.stem:
-            return words[:index]
-        if token.is_a("person", "have", "be", "helper", "relative") or token.word == "there":
-            return words[:index]
-        if (
-            token.is_a(*MONEY, "estimate", "verdict", "detect") or token.word.startswith(("giv", "leav"))
-        ) and not is_noun:
-            return words[:index]
-        if (
-            token.is_a("sure")
-            and index
-            and not words[index - 1].is_a("article")
-            and following
-            and following.is_a(*MONEY)
-        ):
-            return words[:index]
-    return words[:figure]
+    if is_gerund and len(words) == 1 and part.amount and having(words, *MONEY):  # "Paying $800 for overtime".
+        after = part.body[part.body.index(part.amount) + 1 :]
+        if after and after[0].word in ("for", "on", "in", "into", "to") and not having(after[:3], "chance", "sure"):
+            return words + after[:1] + tidied(after[1 : first_index(after, "helper", "result", "be")][:4])
+    subject = tidied(words[: _verb_at(words, part.has_figure)])
+    is_source = bool(subject) and (subject[-1].is_a("source") or subject[-1].word.endswith("ists"))
+    is_scale = any(token.word in ("thousands", "millions") for token in words)
+    return subject if telling(subject) and not is_source and not is_scale else ()
 
 
-def offered(parts: Parts, following: Sequence[Parts]) -> Tokens | None:
-    """What comes after "can", "whether to" or "between", if the clause starts a list of options."""
-    body = parts.body
-    for index, token in enumerate(body[: first_index(body, "number")]):
-        rest = body[index + 1 :]
-        rest = rest[next((i for i, t in enumerate(rest) if not _is_linking(t)), len(rest)) :]
-        is_choosing = token.word in ("choose", "decide", "must") and any(p.clause.opener == "or" for p in following)
-        if not (token.is_a("offer") or is_choosing) or not rest or rest[0].is_a("not") or having(rest[:3], "offer"):
-            continue
-        is_modal = token.is_a("helper", "both")
-        is_outcome = rest[0].word.removesuffix("s") in _OUTCOME_VERBS or rest[0].is_a("verdict", "change")
-        if is_modal and is_outcome and not rest[0].is_a("take"):
-            continue
-        if token.word == "whether" and body[index + 1].word not in ("to", "or not"):
-            continue
-        return rest
+def offered_in(tokens: Tokens) -> Tokens | None:
+    """What follows "can", "whether to" or "between", if the words offer a choice."""
+    for index in reversed(range(len(tokens))):
+        token, rest = tokens[index], tokens[index + 1 :]
+        verb = next((t for t in rest if not t.is_a("filler", "instead", "article")), None)
+        is_modal = token.is_a("helper")
+        if token.word == "whether" and not any(word.word in ("to", "should") for word in rest[:3]):
+            return None
+        if token.is_a("offer") and not having(tokens[:index], "number", "if") and not having(rest[:1], "not"):
+            is_outcome = verb is None or verb.is_a("be") or verb.word.startswith("expect")
+            if verb and not verb.is_a(
+                "deed", "take", "pay"
+            ):  # "Can earn $500" offers nothing, but "can make a film" does.
+                is_outcome |= verb.is_a("verdict") or (verb.is_a("result", "have") and bool(having(rest[:4], "number")))
+            return None if is_outcome and (is_modal or verb is None) else rest
     return None
 
 
-def name_in(words: Tokens) -> Tokens:
-    """The name of a listed option: "settle now" in "settle now for $410,000"."""
-    words = words[next((i for i, t in enumerate(words) if not _is_linking(t) and not t.is_a("person", "helper")), 0) :]
-    words = words[: first_index(words[1:], "relative", "if") + 1]
-    end = first_index(words, "number", "zero", "chance")
-    if words[end - 1 : end + 1] and [token.word for token in words[end - 1 : end + 1]] == ["do", "nothing"]:
-        end += 1
-    verbs = [i for i, t in enumerate(words[:end]) if i and t.is_a(*MONEY) and (t.word.endswith("ing") or _is_finite(t))]
-    short = words[: verbs[0] if verbs else end]
-    tails = [
-        i
-        for i, t in enumerate(short)
-        if i and t.word in ("for", "at") and all(not u.stem or _is_nameless(u) for u in short[i:])
+def name_in(tokens: Tokens) -> Tokens:
+    """An item of a list of options, up to its figures: the "sell the lease" of "sell the lease for $90,000"."""
+    tokens = tuple(token for token in tokens if not token.is_a("instead") or token.is_a("label"))
+    start = next((index for index, token in enumerate(tokens) if token.stem or token.is_a("not", "number")), 0)
+    tokens = tokens[start:]
+    ends = [
+        index
+        for index, token in enumerate(tokens)
+        if token.is_a("number", "chance", "relative", "if", "helper", "zero")
+        or (index and token.is_a("result", "be") and token.word.endswith(("s", "ing", "worth")))
     ]
-    short = short[: tails[0]] if tails else short
-    is_telling = any(token.stem and not token.is_a("pay", "take", "sure") and token.word != "spend" for token in short)
-    is_telling &= len(stems(short)) > 1 or not having(short, "loss") or end == len(words) or words[end:][1:] == ()
-    return (short if is_telling else words)[:8]
+    name = tidied(tokens[: ends[0]] if ends else tokens)
+    if telling(name) and not (len(name) == 1 and name[0].is_a("take", "pay")):
+        return name
+    return tidied(tokens[: first_index(tokens, "relative", "if")][:6], keeps="number")
 
 
-def same_option(words: Tokens, options: Sequence[Option], cast: Cast) -> Option | None:
-    """The option that these words name again: "the trial" after "go to trial", but not "Plan B" after "Plan A"."""
-    said = cast.naming(words) or stems(words)
-    fits = [
-        option
-        for option in options
-        if said
-        and (said <= stems(option.words) or frozenset() < cast.naming(option.words) <= said)
-        and _is_negated(words) == _is_negated(option.words)
-        and sign(t for t in words if t.stem in stems(option.words)) == sign(t for t in option.words if t.stem in said)
-    ]
-    exact = [option for option in fits if stems(option.words) == stems(words)]
-    return (exact or fits)[0] if len(exact or fits) == 1 else None
+def tidied(tokens: Tokens, keeps: str = "") -> Tokens:
+    """Without the small words at either end, nor the "for a guaranteed" that leads up to an amount."""
+    kept = [i for i, t in enumerate(tokens) if not t.is_a(*_LOOSE, "filler", "person") or t.word == "without"]
+    while len(kept) > 1 and not keeps and _is_padding(tokens, kept[-1]):
+        kept.pop()
+    end = kept[-1] + 1 if kept else 0
+    end += any(token.word in ("out", "up", "now", "it", "today") for token in tokens[end : end + 1])
+    return tokens[kept[0] : end] if kept else ()
+
+
+def telling(tokens: Tokens) -> Tokens:
+    """The words that could tell one option from another."""
+    return tuple(t for t in tokens if t.stem and (t.is_a("deed", "name", "label") or not t.is_a(*_VAGUE)))
+
+
+def keys(tokens: Tokens) -> set[Key]:
+    return {
+        (token.stem, token.is_negative != bool(having(tokens[max(0, index - 4) : index], "not")))
+        for index, token in enumerate(tokens)
+        if token in telling(tokens) or (token.stem and len(tokens) == 1)
+    }
+
+
+def shared(ours: set[Key], theirs: set[Key]) -> set[Key]:
+    """Those of our keys that they have too, taking "insure" and "insurance" for one word."""
+    return {key for key in ours if any(key[1] == other[1] and is_akin(key[0], other[0]) for other in theirs)}
+
+
+def is_akin(stem: str, other: str) -> bool:
+    short, long = sorted((stem, other), key=len)
+    return short == long or (len(short) > 3 and long.startswith(short) and len(long) - len(short) < 5)
+
+
+def best_match(words: Tokens, names: Sequence[Tokens]) -> int | None:
+    """The name with the largest share of its own words among these, or else the one that comes first."""
+    said, each = keys(words), [keys(name) for name in names]
+    scores = []
+    for index, name in enumerate(each):
+        own = name - shared(name, set().union(*each[:index], *each[index + 1 :]))
+        if hits := shared(own, said):
+            first = min(t.start for t in words if any(is_akin(t.stem, stem) for stem, _ in hits))
+            scores.append((len(hits) / len(own), -first, index))
+        elif not own and name and shared(name, said) == name:
+            scores.append((0.01, 0, index))
+    return max(scores)[2] if scores else None
 
 
 def option_mentioned(words: Tokens, options: Sequence[Option]) -> Option | None:
-    telling = tuple(
-        t for t in words if not t.is_a("verdict") and not _is_finite(t) and (t.is_a("take") or not _is_nameless(t))
-    )
-    found = mentioned(telling, [option.words for option in options])
+    found = mentioned(telling(words), [option.words for option in options])
     return options[found[0]] if len(found) == 1 else None
 
 
-def _is_negated(words: Tokens) -> bool:
-    return bool(having(words, "not"))
-
-
-def _is_nameless(token: Token) -> bool:
-    is_action = token.is_a("sell") or token.word.startswith(("repair", "invest", "settl", "rent", "fix", "lease"))
-    return token.is_a(*_NAMELESS) and not is_action and not token.is_a("label")
-
-
-def _is_finite(token: Token) -> bool:
-    return (token.is_a("gain", "pay", "take") and token.word.endswith("s")) or token.word in (
-        "costs",
-        "loses",
-        "charges",
-        "gives",
-        "leaves",
+def _is_padding(tokens: Tokens, index: int) -> bool:
+    token = tokens[index]
+    is_governed = bool(having(tokens[max(0, index - 3) : index], "preposition", "article"))
+    return token.word == "always" or (
+        is_governed and token.is_a("sure", "net", "result", "income", "always", "total") and not token.is_a("deed")
     )
 
 
-def _is_verb(token: Token) -> bool:
-    return token.is_a("have", "be", "helper") or _is_finite(token)
+def _predicate(words: Tokens) -> Tokens:
+    """The "waits" of "he waits", and the "extends its hours" of "the cafe extends its hours"."""
+    if words and (words[0].is_a("person") or words[0].word == "it" or words[0].text.istitle()):
+        words = words[1:] if len(words) > 1 and not words[1].is_a("be", "name") else words
+    elif len(words) > 2 and words[0].is_a("article") and words[2].word.endswith("s") and words[2].stem:
+        words = words[2:]
+    return words[2:] if len(words) > 2 and words[0].is_a("choose") and words[1].word == "to" else words
 
 
-def _is_linking(token: Token) -> bool:
-    return token.word in ("to", "either", "or not") or token.is_a("instead", "filler")
+def _verb_at(words: Tokens, has_figure: bool) -> int:
+    for index, token in enumerate(words):
+        if not index and not (token.is_a("person", "be", "helper", "relative", "have") or token.word == "there"):
+            continue
+        before = words[index - 1]
+        is_pronoun = token.word in ("it", "there") or token.is_a("person")
+        is_object = bool(index) and token.word in ("it", "them") and (index == 1 or before.is_a("preposition"))
+        if token.is_a("be", "have", "helper", "relative") or (is_pronoun and not is_object):
+            return index
+        if words[0].is_a("preposition", "not") and token.is_a("article") and index > 1 and before.stem:
+            return index
+        is_noun = before.is_a("article", "preposition") or (before.is_a("sure") and not stems(words[: index - 1]))
+        if has_figure and token.stem and not is_noun and _is_verb(words, index):
+            return index
+    return len(words)
 
 
-def _core(event: Tokens) -> Stems:
-    return stems([token for token in event if token.stem and not token.is_a("period")][-1:])
+def _is_verb(words: Tokens, index: int) -> bool:
+    token: Token = words[index]
+    following = words[index + 1 : index + 2]
+    is_last = not following or bool(having(following, "article", "person", "sure", "filler", "zero"))
+    is_last |= len(words) == index + 2 and bool(having(following, "preposition"))
+    if token.is_a("result") or (token.is_a("change") and token.word.endswith("s")):
+        return not having(following, "result", "be", "have", "helper") or token.word.endswith("s")
+    return is_last and (token.word.endswith("s") or token.is_a(*MONEY)) and not token.is_a("name")

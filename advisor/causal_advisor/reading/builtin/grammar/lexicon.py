@@ -26,12 +26,12 @@ STRUCTURE = {
         conditional_on |""",
     "then": "in_which_case in_that_case in_this_case if_so",
     "else": """otherwise else or_else rest remainder remaining failing_that failing_these failing_which everyone_else
-        the_others any_other all_other all_others""",
+        the_others any_other all_other all_others in_all_other every_other_case""",
     "chance": """chance~ probability probabilities prob likely likeliest likelihood probable probably p pr risk odds
         of_the_time""",
     "equal": "equally_likely equal_probability equal_probabilities equal_chance~ equally_probable equal_likelihood",
-    "in_order": """respective same_probabilities same_chances respectively left_to_right in_that_order in_order
-        in_the_same_order""",
+    "in_order": """in_those_cases in_these_cases respective same_probabilities same_chances respectively left_to_right
+        in_that_order in_order in_the_same_order""",
     "estimate": """place estimate~ believe~ think~ reckon~ put~ assign~ judge~ assess~ predict~ guess~ say~ said
         suggest~ figure~ indicate~ show~ know~ rate~ forecast~""",
     "label": """vendor venture program programme method treatment drug wager stock fund option plan project machine line
@@ -54,10 +54,34 @@ PAYOFFS = {
     "receive": "earn~ receive~ get~ collect~ win~ winning award~ recover~ offer~ bring~ save~",
     "loss": """replacement lose~ lost loss losses cost~ spend~ spent outlay expense~ expenditure penalty penalties fine
         fined owe~ destroy~ damage forfeit~ down bill repair~ fix invest~ investment stake downside require~ incur~
-        delay~ eat~ in_the_red deficit debt shortfall liability set~_us_back set~_me_back out_of_pocket write-off""",
-    "charge": "fee~ price~ premium~ charge~ damages fare rent settlement payment~ ticket entry",
+        delay~ eat~ in_the_red deficit debt shortfall liability set~_us_back set~_me_back out_of_pocket write-off
+        write~_off wipe~_out sink~ burn~ drain~ waste~ lawsuit setback overrun~ shed forgo~""",
+    "charge": "quote~ asks fee~ price~ premium~ charge~ damages fare rent settlement payment~ ticket entry",
     "harm": """accident replace~ replacement rework penalty penalties fine fined damage damages repair~ fix lose~ loss
         losses destroy~ delay~ claim""",
+    "income": """earn~ earnings receive~ win~ winnings save~ saving~ profit~ revenue~ income recover~ rebate~ resale
+        resell~ credit~ bonus gain~ salary proceeds reward~ salvage""",
+    "result": """earn~ gain~ make~ yield~ return~ bring~ net~ netting win~ winning receive~ get~ getting collect~ worth
+        generate~ produce~ fetch~ clear~ pay~ pay~_out pay~_off cost~ lose~ give~ giving result~ lead~_to save~ raise~
+        score~ offer~ charge~ take~ leave~ provide~ deliver~ require~ incur~ mean~ come~_to faces involve~ guarantee~
+        quote~ add~ gross~ stands_to risks""",
+    "deed": """sell~ sold sale repair~ replace~ replacement invest~ investment settle~ settlement rent~ fix~ lease~
+        accept~ keep~ delay~ stake ticket fare salary salaried royalties premium fixed flat safe risky steady""",
+    "happen": """imposed introduced comes_through comes come came arrives strikes takes_place materialises materializes
+        develops""",
+    "gone": "sunk gone non-refundable irrecoverable unrecoverable cannot_be_recovered not_be_recovered",
+    "towards": "deposit toward towards credited including overall",
+    "back": "back bring~ return~ worth fetch~ collect~ pocket~ recoup~",
+    "duty": "must have_to has_to need~_to",
+    "against": "against_us against_me against_her against_him worse_off poorer behind short adrift",
+    "usual": "normally ordinarily usually typically",
+    "hedge": "possibly sometimes often potentially hopefully luck lucky once at_best at_worst",
+    "time": "minute~ min mins second~ seconds hr hrs",
+    "round": "round~ times play~ attempt~ tries trips repetitions units copies",
+    "report": """estimate~ believe~ think~ reckon~ judge~ predict~ say~ said suggest~ figures forecasts warns told knows
+        learns""",
+    "source": "analyst~ expert~ forecaster~ lawyer~ counsel adviser~ advisor~ engineer~ doctor~ records experience",
+    "weigh": "considering weighing weighing_up comparing compares",
     "pay": "pay~ paid",
     "take": "take~ accept~",
     "sell": "sell~ sold auction~ license~ lease~_out rent~_out cash~_out dispose~_of salvage~",
@@ -66,12 +90,13 @@ PAYOFFS = {
         before_paying exclusive_of""",
     "zero": "nothing zero nil none free worthless break~_even breaks_even broke_even no_cost no_change nothing_happens",
     "sure": """guarantee~ certain certainly certainty sure surely for_sure for_certain with_certainty fixed flat steady
-        always risk-free riskless no_risk no_further_risk safe outright regardless""",
+        always risk-free riskless no_risk no_further_risk safe outright regardless without_fail assured""",
     "always": """either_way regardless whatever whether_or_not win_or_lose in_every_case in_any_case in_all_cases
         in_either_case in_both_cases no_matter up_front upfront fixed initial setup set-up""",
     "extra": "add~ additional extra further another plus on_top more bonus anyway as_well",
     "total": "total in_all altogether all-in instead",
-    "offer": "can may could whether between either option_to option_of choice_of option_is_to alternative_is_to",
+    "offer": """can may could whether between either option_to option_of choice_of option_is_to alternative_is_to
+        alternative_is other_option_is options_are choices_are alternatives_are considering weighing weighing_up""",
     "instead": "alternatively instead alternative",
     "idle": """do~_nothing does_nothing abstain~ pass~ decline~ walk~_away stay~_out stay~_home abandon~ drop~ dropping
         cancel~ cancelling shelve~ skip~ skipping no_action scrap~ scrapping""",
@@ -92,7 +117,8 @@ QUESTIONS = {
         pick identify state give report recommend name evaluate tell want need revise update work_out advise compare""",
     "choose": """which should choose choosing select pick recommend~ best better optimal prefer~ preferred preferable
         top decide advise where worthwhile""",
-    "mean": "expected expect expectation average ev emv mean risk-neutral risk_neutrality long_run expectancy",
+    "mean": """expected expect expectation average ev emv mean risk-neutral risk_neutrality indifferent_to_risk
+        neutral_to_risk neutral_towards_risk long_run expectancy""",
     "most": """highest higher greatest greater largest larger most more maximise~ maximize~ maximum max biggest longer
         likeliest""",
     "least": """lowest lower least smallest smaller less minimise~ minimize~ minimum cheaper cheapest shorter shortest
@@ -152,10 +178,11 @@ EVIDENCE = {
 
 # Words that change a problem's meaning. One that no rule has placed becomes a question.
 WARNINGS = {
-    "limit": """at_least at_most more_than less_than fewer_than greater_than up_to exceed~ unless except only_if
-        only_when forbid~ forbidden prohibits banned illegal allowed budget afford limit limits limited_to cap capped
-        deadline constraint~ unavailable off_the_table rule~_out no_longer exclude excluded excludes threshold target
-        insist~ until impossible apart_from other_than besides aside_from leaving_out infeasible withdrawn""",
+    "limit": """as_much_as as_little_as as_high_as as_low_as at_least at_most more_than less_than fewer_than
+        greater_than up_to exceed~ unless except only_if only_when forbid~ forbidden prohibits banned illegal allowed
+        budget_of budget_is afford limit limits limited_to cap capped deadline constraint~ unavailable off_the_table
+        rule~_out no_longer exclude excluded excludes threshold target insist~ until impossible apart_from other_than
+        besides aside_from leaving_out infeasible withdrawn""",
     "attitude": """dependable stability averse aversion risk-averse risk-seeking risk-loving utility utilities logarithm
         logarithmic square_root sqrt ln concave maximin maximax minimax regret hurwicz laplace worst worst-case
         best-case safest safer riskier riskiest cautious conservative pessimist~ pessimistic optimist~ optimistic hate~

@@ -85,6 +85,7 @@ def set_aside_counts(tokens: Tokens, counts: Sequence[int], counted: Stems, ledg
                 "offered",
                 "between",
                 "of",
+                "one of",
                 "comparing",
             )
             if (is_known or is_listed) and not having(nouns, "period", "repeat"):

@@ -12,7 +12,7 @@ from causal_advisor.text.quantities import Quantity, find_quantities
 _PIECE = re.compile(r"[^\W_]+?(?=n't\b)|n't\b|(?<=\w)'(?:s|re|m|ve|ll|d)\b|[^\W_]+(?:-[^\W_]+)*|->|=>|[^\s*_`#\"“”']")
 _CLIPPED = {"n't": "not", "ca": "can", "wo": "will", "¬": "not", "~": "about"}
 _SUFFIX = re.compile(
-    r"(?<=\w{3})(?:ulent|ations?|ions?|ives?|ful|ings?|ancy|ant|ies|ied|ed|er|ic|ia|es|(?<!s)s|ly|y|e)$"
+    r"(?<=\w{3})(?:ulent|ness|ations?|ions?|ives?|ful|ings?|ancy|ant|ies|ied|ed|er|ic|ia|es|(?<!s)s|ly|y|e)$"
 )
 _NEGATIVE = re.compile(r"(?:non-?|un(?!der|i[^nm]|til|less))(\w{4,})|(\w+)-free")
 _PAST = {
@@ -23,6 +23,18 @@ _PAST = {
     "knew": "know",
     "rode": "ride",
     "went": "go",
+    "broke": "break",
+    "broken": "break",
+    "sold": "sell",
+    "bought": "buy",
+    "built": "build",
+    "kept": "keep",
+    "held": "hold",
+    "sent": "send",
+    "caught": "catch",
+    "stolen": "steal",
+    "sued": "sue",
+    "suing": "sue",
 }
 _BOUNDS = ("over", "under", "above", "below", "beyond", "less", "<", ">", "≤", "≥", "±")  # Before a number.
 _LONGEST_PHRASE = 4
@@ -113,7 +125,10 @@ def _words(text: str, start: int, end: int) -> Iterator[Token]:
         for length in range(min(_LONGEST_PHRASE, len(pieces) - index), 1, -1):
             if " ".join(keys[index : index + length]).replace("-", " ") in classes():
                 is_one_line = "\n" not in text[pieces[index].start() : pieces[index + length - 1].end()]
-                size = max(size, length if is_one_line else 1)
+                is_motion = keys[index] == "going" and "be" not in classes().get(
+                    keys[index - 1], ()
+                )  # "Going to court".
+                size = max(size, length if is_one_line and not is_motion else 1)
         first, last = pieces[index].start(), pieces[index + size - 1].end()
         yield _word(text[first:last], first, " ".join(keys[index : index + size]))
         index += size
