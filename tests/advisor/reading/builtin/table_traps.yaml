@@ -1,5 +1,95 @@
 # Model-written tables that a careless reader would get wrong. Each must end in a question.
 - text: |-
+    Profits:
+
+    | Plan | Boom (40%) | Slump (60%) |
+    |---|---|---|
+    | Mill | $500 | $100 |
+    | Barn | $300 | $200 |
+
+    Which should I turn down?
+- text: |-
+    Profits:
+
+    | Plan | Boom (40%) | Slump (60%) |
+    |---|---|---|
+    | Mill | $500 | $100 |
+    | Barn | $300 | $200 |
+
+    Which comes last on expected profit?
+- text: |-
+    Profits:
+
+    | Plan | Boom (40%) | Slump (60%) |
+    |---|---|---|
+    | Mill | $500 | $100 |
+    | Barn | $300 | $200 |
+
+    Which has the second largest expected profit?
+- text: |-
+    Profits:
+
+    | Plan | Boom (40%) | Slump (60%) |
+    |---|---|---|
+    | Mill | $500 | $100 |
+    | Barn | $300 | $200 |
+
+    Which protects me best?
+- text: |-
+    Profits:
+
+    | Plan | Boom (40%) | Slump (60%) |
+    |---|---|---|
+    | Mill | $500 | $100 |
+    | Barn | $300 | $200 |
+
+    Which could earn the most?
+- text: |-
+    Profits:
+
+    | Plan | Boom (40%) | Slump (60%) |
+    |---|---|---|
+    | Mill | $500 | $100 |
+    | Barn | $300 | $200 |
+
+    Which is best under the Wald criterion?
+- text: |-
+    We will do this for 12 years. Profits:
+
+    | Plan | Boom (40%) | Slump (60%) |
+    |---|---|---|
+    | Mill | $500 | $100 |
+    | Barn | $300 | $200 |
+
+    Which has the highest expected total profit?
+- text: |-
+    We can bear a loss of 50 at most. Profits:
+
+    | Plan | Boom (40%) | Slump (60%) |
+    |---|---|---|
+    | Mill | $500 | $100 |
+    | Barn | $300 | $200 |
+
+    Which has the highest expected profit?
+- text: |-
+    There are 9 of us. Profits:
+
+    | Plan | Boom (40%) | Slump (60%) |
+    |---|---|---|
+    | Mill | $500 | $100 |
+    | Barn | $300 | $200 |
+
+    Which gives each of us the most on average, and how much?
+- text: |-
+    We will sell 40 crates. The table gives the profit on one crate.
+
+    | Plan | Boom (40%) | Slump (60%) |
+    |---|---|---|
+    | Mill | $500 | $100 |
+    | Barn | $300 | $200 |
+
+    Which has the highest expected profit?
+- text: |-
     | Job | Base salary | Chance of bonus | Bonus |
     |---|---|---|---|
     | Agency | $50,000 | 40% | $20,000 |

@@ -634,3 +634,14 @@
 
     Which has the best expected monetary value?
   value: "240"
+- text: |-
+    We have been farming for 12 years. There are 9 of us.
+    Profits:
+
+    | Plan | Boom (40%) | Slump (60%) |
+    |---|---|---|
+    | Mill | $500 | $100 |
+    | Barn | $300 | $200 |
+
+    Which has the highest expected profit?
+  value: ".4*500+.6*100"

@@ -22,21 +22,30 @@ HARMLESS = (
 _CRITERIA = ("mean", "most", "least")
 # Measures of which less is better, beside the lexicon's losses.
 BURDENS = frozenset(
-    forms("""downtime outage~ wait waiting duration lateness waste wastage spoilage scrap defects errors faults failures
-    complaints casualties deaths fatalities injuries accidents emissions pollution expensive costly costlier costliest
-    dearer dearest pricier priciest slower slowest outgoings overrun~ churn leakage latency harm""")
+    forms("""downtime outage~ wait waiting duration lateness waste wastage spoilage scrap defects errors faults
+    failures complaints casualties deaths fatalities injuries accidents emissions pollution expensive costly
+    costlier costliest dearer dearest pricier priciest slower slowest outgoings overrun~ churn leakage
+    latency harm""")
 )
 _NOT_MONEY = frozenset(forms("time duration wait delay~ downtime number count distance weight length demand"))
 _QUALIFIERS = frozenset(forms("net total overall monetary money financial final possible long-run long-term"))
 # Words that ask for something other than the best expected payoff. The ledger watches the lexicon's own such classes.
 OTHER_AIMS = frozenset(
-    forms("""mode modal typical volatile volatility variable variability variation consistent consistently predictable
-    stable steadier steadiest reliable reliably secure surest often frequently upside downside potential ceiling floor
-    peak extreme~ tail squared cubed percentage percent proportion relative efficiency efficient multiple payback
-    poorer poorest weaker weakest inferior bottom discard~ eliminate~ reject~ shun~ runner together jointly pair mix
-    blend allocate~ allocation sum cumulative lifetime decade~ compound~ repeated repeatedly perspective viewpoint
-    standpoint view fairest greenest ethical unweighted simple hindsight sensitive sensitivity drop cancel abandon scrap
-    beat~ outperform~ margin_between lead_over""")
+    forms("""modal typical volatile volatility variable variability variation consistent consistently
+    predictable stable steadier steadiest reliable reliably secure surest often frequently upside downside
+    potential ceiling floor peak extreme~ tail squared cubed percentage percent proportion relative
+    efficiency efficient multiple payback poorer poorest weaker weakest inferior bottom discard~ eliminate~
+    reject~ shun~ runner together jointly pair mix blend allocate~ allocation sum cumulative lifetime
+    decade~ compound~ repeated repeatedly perspective viewpoint standpoint view fairest greenest ethical
+    unweighted simple hindsight sensitive sensitivity drop cancel abandon scrap loser losing bad wrong log
+    dispersion fluctuate~ varies vary switching forgo skip decline dismiss beat~ outperform~ margin_between
+    lead_over""")
+)
+# Pairs of words that do the same, where each word alone is harmless.
+_OTHER_PHRASES = re.compile(
+    r"\b(?:pass(?:es)? (?:up|over|on)|turn down|a miss|(?:comes?|ranks?|is|finish(?:es)?) (?:last|second|third)|at best"
+    r"|(?:next|second|third)[- ](?:best|\w+est|most)|what margin"
+    r"|(?:profit|gain|benefit) to cost|(?:est|er) mode|on investment|real terms|(?:be|make) sure)\b"
 )
 _MERITS = frozenset(
     forms("attractive good desirable favourable favorable preferred preferable appealing sensible suitable promising")
@@ -123,9 +132,12 @@ def check_asks(
     asked = tuple(token for sentence in asks for token in sentence.tokens)
     if not having(asked, "choose", "worth", *_CRITERIA, *allowed) and not any(t.word[:2] == "or" for t in asked):
         raise Unclear("What do you want to know? I can find the option with the best expected payoff.")
+    has_mean = any(token.is_a("mean") or token.word.startswith(("expect", "equivalent")) for token in asked)
     for sentence in asks:
         tokens = sentence.tokens
-        if odd := [token for token in _odd_words(tokens, known, events, ledger) if not token.is_a(*allowed)]:
+        odd = _odd_words(tokens, known, events, ledger)
+        odd += _new_criteria(tokens, known) if not allowed and not has_mean else []
+        if odd := [token for token in odd if not token.is_a(*allowed)]:
             raise Unclear(
                 f"How does {ledger.quote(odd[:1])} in {ledger.quote(tokens)} bear on the answer? I can find the option "
                 "with the best expected payoff, or what information is worth."
@@ -142,6 +154,8 @@ def _odd_words(tokens: Tokens, known: Stems, events: Stems, ledger: Ledger) -> l
     has_periods = bool(having(ledger.tokens, "period"))
     decider = {token.stem for token in ledger.tokens[:5]}
     odd = [token for token in tokens if token.word in OTHER_AIMS and token.stem not in known]
+    if phrase := _OTHER_PHRASES.search(ledger.text.lower(), tokens[0].start, tokens[-1].end):
+        odd += [token for token in tokens if token.start < phrase.end() and token.end > phrase.start()][-1:]
     odd += [token for token in tokens if token.stem in events and not token.is_a(*HARMLESS)]
     for before, token in pairwise(tuple(token for token in tokens if not token.is_a("article"))):
         is_figures = token.word in ("probabilities", "chances", "odds") and not before.is_a(*_CRITERIA, "choose", "be")
@@ -159,10 +173,35 @@ def _odd_words(tokens: Tokens, known: Stems, events: Stems, ledger: Ledger) -> l
     return odd
 
 
+def _new_criteria(tokens: Tokens, known: Stems) -> list[Token]:
+    """Where nothing says to go by the average, a new word may be the criterion, unless it names a thing or an act."""
+    odd = []
+    for index, token in enumerate(tokens):
+        before = [other.word for other in tokens[max(0, index - 3) : index]]
+        is_chosen = before[-1:] in (["which"], ["what"], ["many"]) and not having(
+            tokens[index + 1 :][:1], "most", "least", "person"
+        )
+        is_done = any(word in ("should", "do", "to") for word in before) and not having(
+            tokens[index - 1 : index], "most"
+        )
+        is_led = index > 0 and (tokens[index - 1].is_a("article") or tokens[index - 1].stem in known)
+        is_thing = is_led and not any(after.stem for after in tokens[index + 1 :][:1])
+        is_new = token.stem and token.stem not in known and not token.is_a(*HARMLESS) and token.word not in BURDENS
+        is_possible = token.word in ("can", "could", "might") and having(tokens[index:], "most", "least")
+        is_peak = (
+            token.word in ("uncertain", "gamble", "top", "need", "needs") and index > 1 and token.stem not in known
+        )
+        if (is_new and not (is_chosen or is_done or is_thing)) or is_possible or is_peak:
+            odd.append(token)
+    return odd
+
+
 def _place_framing(sentence: Sentence, asked: Tokens, known: Stems, lone: Stems, ledger: Ledger) -> None:
     """Place the warning words that here only frame the question."""
     tokens = sentence.tokens
-    ledger.place(token for token in tokens if token.word == "each" and (sentence.is_question or having(tokens, "ask")))
+    for index, token in enumerate(tokens):  # "Each option" frames the question, while "each of us" shares the payoff.
+        is_shared = any(t.word in ("us", "partner", "member", "person") for t in tokens[index + 1 : index + 3])
+        ledger.place([token] if token.word == "each" and not is_shared else ())
     ledger.place(tokens, "single")
     ledger.place(_subtractions(tokens))
     ledger.place(
@@ -231,7 +270,11 @@ def _nouns(following: Tokens, criterion: Token) -> Tokens:
     for token in following[:5]:
         if token.word in ("number", "amount", "of") and following[0].word in ("number", "amount"):
             continue
-        if not token.stem or token.is_a("worth", "choose", "take", *_CRITERIA) or token.word in ("value", "offer"):
+        if (
+            not token.stem
+            or token.is_a("worth", "choose", "take", "after", "first", *_CRITERIA)
+            or token.word in ("value", "offer")
+        ):
             break
         if (token.word not in _QUALIFIERS and not token.is_a("period")) or (token.word[-1] == "s" and not words):
             words.append(token)

@@ -36,7 +36,10 @@ def wish_with(study: Study | None, wish: Wish, asks: Sequence[Sentence]) -> Wish
     if is_plan and (is_exact or (having(asked, "worth") and having(asked, "study") and not having(asked, "choose"))):
         raise Unclear(f"Do you want the best plan, or what the {study.name} is worth?")
     if is_worth and not is_plan:
-        if any(token.word in ("net", "profit", "payoff") for token in asked) and not having(asked, "change", "hold"):
+        is_price = having(asked, "change", "hold") or any(
+            token.word.startswith(("most ", "willing")) for token in asked
+        )
+        if any(token.word in ("net", "profit", "payoff") for token in asked) and not is_price:
             raise Unclear(f"Do you want the expected payoff of the best plan, or what the {study.name} is worth?")
         return "perfect" if is_exact else "study"
     return "choice"

@@ -70,7 +70,7 @@ def option_of(gamble: Gamble, is_lone: bool, ledger: Ledger) -> Option:
             f"Is {ledger.quote(gamble.name)} in the table an option? Please give only options, chances and payoffs."
         )
     if measure and measure != words and is_cost(measure) is not None:  # "Profit from renting".
-        words = trimmed(rest) or words
+        words = trimmed(rest) or rest[-1:] or words
     return Option(ledger.words(words).replace('"', ""), words, is_named=True)
 
 

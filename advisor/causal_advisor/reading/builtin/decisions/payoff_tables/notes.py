@@ -9,10 +9,10 @@ from causal_advisor.reading.builtin.decisions.payoff_tables.cells import Entry, 
 from causal_advisor.reading.builtin.decisions.payoff_tables.chances import pieces_of
 from causal_advisor.reading.builtin.decisions.payoff_tables.columns import Setting
 from causal_advisor.reading.builtin.decisions.payoff_tables.matching import case_meant, keys, named_in
-from causal_advisor.reading.builtin.decisions.payoff_tables.measures import is_caption, rates_in
+from causal_advisor.reading.builtin.decisions.payoff_tables.measures import is_caption
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.lexicon import forms
-from causal_advisor.reading.builtin.grammar.message import figures, is_count
+from causal_advisor.reading.builtin.grammar.message import figures
 from causal_advisor.reading.builtin.grammar.phrases import trimmed
 from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, first_index, having
 
@@ -34,7 +34,6 @@ _TASTES = OTHER_AIMS | frozenset(forms("prefer~ like dislike always rather impor
 _DENIED = frozenset(forms("depend~ affect~ other further changed undone reversed"))
 _UNCERTAIN = frozenset(forms("whether depend~ uncertain unknown may might could either can"))
 _EVERY = frozenset(forms("each every all whichever both either any"))
-_PICKING = frozenset(forms("any best top choose pick select fund take buy run build afford back"))
 
 
 def with_notes(gambles: Sequence[Gamble], setting: Setting, minimises: bool) -> list[Gamble]:
@@ -65,7 +64,7 @@ def says_rest_is_nothing(words: Tokens, gambles: Sequence[Gamble]) -> bool:
         or (token.is_a("amount") and not token.value)
         or (token.word == "no" and having(words[index + 1 : index + 3], "gain", "loss", "charge", "extra"))
     ]
-    if not nothing or any(token.value for token in figures(words)) or _singles_out(words, _names(gambles)):
+    if not nothing or any(token.value for token in figures(words)) or _singles_out(words, names_of(gambles)):
         return False
     near = words[max(0, nothing[0] - 2) : nothing[0] + 2]
     is_waived = any(t.word in ("pay", "cost", "costs", "fee", "charge", "lose", "owe") for t in near)
@@ -93,13 +92,13 @@ def check_note(words: Tokens, gambles: Sequence[Gamble], table: Tokens, setting:
     ledger = setting.ledger
     is_before = words[0].start < table[0].start
     cases = list({case.event: None for gamble in gambles for case in gamble.cases if case.event})
-    is_used = any(ledger.is_placed(t) or _holds(gambles, t) for t in having(words, "number", "equal", "zero"))
+    is_used = any(ledger.is_placed(t) or is_in_use(gambles, t) for t in having(words, "number", "equal", "zero"))
     has_outlays = any(gamble.sure and gamble.cases for gamble in gambles)
     new = tuple(token for token in words if token.stem not in keys(table))
     is_framing = bool(having(words, "choose", "offer")) or any(
         t.word in _UNCERTAIN or t.word[:5] == "decid" for t in words
     )
-    is_pointed = _singles_out(words, _names(gambles)) or (not is_used and _singles_out(words, cases))
+    is_pointed = _singles_out(words, names_of(gambles)) or (not is_used and _singles_out(words, cases))
     is_scene = (
         is_before
         and (is_framing or is_caption(words) or words is setting.statements[0])
@@ -119,6 +118,15 @@ def check_note(words: Tokens, gambles: Sequence[Gamble], table: Tokens, setting:
     )
     if is_danger:
         raise Unclear(f"How does {ledger.quote(words)} bear on the figures in the table?")
+    _place_harmless(words, gambles, table, setting)
+    if not (is_used or is_pointed):
+        _place_general(words, is_before, has_outlays, ledger)
+
+
+def _place_harmless(words: Tokens, gambles: Sequence[Gamble], table: Tokens, setting: Setting) -> None:
+    """Warning words that mean nothing in any sentence that has passed: the table's own words, "each", "only one"."""
+    ledger, is_before, is_gross = setting.ledger, words[0].start < table[0].start, says_gross(words)
+    new = tuple(token for token in words if token.stem not in keys(table))
     ledger.place(token for token in words if token not in new and not token.is_a("number", "not") and token.stem)
     ledger.place(words, "single")
     if having(setting.asked, "mean"):
@@ -130,10 +138,12 @@ def check_note(words: Tokens, gambles: Sequence[Gamble], table: Tokens, setting:
             for t in words
             if t.word.startswith(("paid", "includ", "exclud", "deduct")) or (is_gross and t.is_a("not"))
         )
-    if is_before and not is_caption(words) and not _singles_out(words, _names(gambles)):
+    if is_before and not is_caption(words) and not _singles_out(words, names_of(gambles)):
         ledger.place(token for token in words if token.word in ("free", "remaining", "rest", "interest", "exchange"))
-    if is_used or is_pointed:
-        return
+
+
+def _place_general(words: Tokens, is_before: bool, has_outlays: bool, ledger: Ledger) -> None:
+    """Warning words in a sentence that holds no figure and speaks of all options and cases alike."""
     if having(words, "learn") or any(token.word in ("sure", "certain", "control") for token in words):
         ledger.place(words, "not")  # "We do not know which it will be."
     for token, after in pairwise(token for token in words if not token.is_a("be")):
@@ -148,59 +158,15 @@ def check_note(words: Tokens, gambles: Sequence[Gamble], table: Tokens, setting:
         )
     if is_before:
         ledger.place(
+            t for i, t in enumerate(words[:-2]) if t.word == "if" and words[i + 2].word in ("want", "wish", "like")
+        )
+        ledger.place(
             token
             for token in words
             if not is_caption(words) and token.word[:5] in ("reduc", "incre", "cut", "avoid", "preve", "boost")
         )
         ledger.place(words if is_caption(words) and is_cost(words) is not None else (), "if")
     ledger.place(token for token in words if token.word == "minus" and is_caption(words) and not has_outlays)
-
-
-def set_aside_scenery(gambles: Sequence[Gamble], table: Tokens, setting: Setting) -> None:
-    """Numbers that only describe the scene: not money, not in the table's terms, and multiplying nothing."""
-    ledger = setting.ledger
-    sizes = {len(gambles), *(len(gamble.cases) for gamble in gambles), sum(bool(g.cases) for g in gambles)}
-    has_rate = bool(rates_in(ledger.tokens)) or any(token.word in ("unit", "apiece") for token in ledger.tokens)
-    # A sum to invest is no cost, unless the question wants a gain and the table gives what the sum becomes.
-    says_gain = is_cost((*table, *sum(setting.statements, ()))) is False
-    is_final = not any(g.sure and g.cases for g in gambles) and not any(t.word == "net" for t in setting.asked)
-    is_final &= is_cost(setting.asked) is None or (says_gain and not any(t.word in ("worth", "value") for t in table))
-    labels = keys(tuple(t for g in gambles for words in (g.name, *(c.event for c in g.cases)) for t in words))
-    for words in (*setting.statements, setting.asked):
-        for index, token in enumerate(words):
-            if not token.is_a("amount") or _holds(gambles, token) or not token.quantity:
-                continue
-            after = words[index + 1 : index + 4]
-            nouns = after[: first_index(after, "preposition", "joiner", "be", "helper")]
-            is_picked = index > 0 and words[index - 1].word in (*_PICKING, "which")
-            is_repeat = having(nouns, "repeat") or any(t.is_a("period") and t.word[-1] == "s" for t in nouns)
-            is_sum = (
-                having(words[max(0, index - (1 if keys(nouns) else 3)) : index + 2], "gain", "loss", "charge", "pay")
-                or token.quantity.unit
-            )
-            is_name = len(nouns) > 0 and nouns[0].word == "-" and not has_rate and not token.quantity.unit
-            is_year = token.text.isdigit() and 1900 < token.value < 2100 and index > 0 and not is_sum
-            if is_count(token) and token.value in sizes and not is_picked and not is_repeat:
-                ledger.set_aside(token, "It counts things that the table lists.")
-                ledger.place(word for word in words[index - 1 : index] if word.word in ("under", "over"))
-            elif keys((token,)) <= labels and (having(words, "share", "equal", "offer") or not is_sum):
-                ledger.set_aside(token, "It is part of a name in the table.")
-            elif words[0].start < table[0].start and words is not setting.asked and not is_picked:
-                is_ours = keys(nouns) & (keys(table) | keys(setting.asked)) or named_in(words, _names(gambles))
-                is_thing = (
-                    keys(nouns) and not (is_ours or is_sum or has_rate or is_repeat) and not having(words, "repeat")
-                )
-                is_horizon = (
-                    is_repeat
-                    and not has_rate
-                    and is_caption(words) | bool(having(words, "gain", "loss", "pay"))
-                    and words[index - 1].word in ("over", "next")
-                )
-                if is_horizon:
-                    ledger.place(words[index - 1 : index])
-                is_capital = [t.word for t in after[:2]] == ["to", "invest"] and not has_rate and is_final
-                if is_year or is_name or is_thing or is_horizon or is_capital:
-                    ledger.set_aside(token, "It describes the setting, and no payoff depends on it.")
 
 
 def _fixed_costs(words: Tokens, gambles: Sequence[Gamble], ledger: Ledger) -> dict[int, list[Entry]]:
@@ -215,7 +181,7 @@ def _fixed_costs(words: Tokens, gambles: Sequence[Gamble], ledger: Ledger) -> di
     sums = [token for token in figures(words) if token.is_a("amount")]
     for piece in pieces_of(words) if len(sums) > 1 else [words]:
         own = [token for token in piece if token in sums]
-        payers = named_in(tuple(t for t in piece if t not in own), _names(gambles))
+        payers = named_in(tuple(t for t in piece if t not in own), names_of(gambles))
         is_common = not payers and (
             any(t.word in _EVERY or t.word in ("regardless", "whatever") for t in piece) or len(gambles) == 1
         )
@@ -256,7 +222,7 @@ def _sure_option(
     name = trimmed(phrase[:end])
     paid = having(before[start:], "loss", "charge") or any(t.word in ("pay", "buy", "hire") for t in before[start:])
     is_clear = not token.value or (bool(paid) == minimises and (paid or having(words, "gain", "pay", "sure", "take")))
-    if not keys(name) or len(name) > 7 or not is_clear or case_meant(name, _names(gambles)):
+    if not keys(name) or len(name) > 7 or not is_clear or case_meant(name, names_of(gambles)):
         return None
     # A sure sum that is not called an alternative is one only if its name is offered elsewhere.
     is_listed = keys(name) & keys(offered) and is_cost(name) is None
@@ -265,11 +231,11 @@ def _sure_option(
     return Gamble(name, (Entry(token, (), words[words.index(token) :]),))
 
 
-def _names(gambles: Sequence[Gamble]) -> list[Tokens]:
+def names_of(gambles: Sequence[Gamble]) -> list[Tokens]:
     return [label(gamble.name) for gamble in gambles] if len(gambles) > 1 else []
 
 
-def _holds(gambles: Sequence[Gamble], token: Token) -> bool:
+def is_in_use(gambles: Sequence[Gamble], token: Token) -> bool:
     return any(
         token in (*(entry.token for entry in gamble.sure), *(case.chance for case in gamble.cases))
         for gamble in gambles
@@ -284,8 +250,8 @@ def _singles_out(words: Tokens, names: Sequence[Tokens]) -> bool:
 
 def _is_report(words: Tokens, gambles: Sequence[Gamble]) -> bool:
     """Whether the sentence says something of one option itself: "The barn has been let", "figures for the barn"."""
-    own = [i for i, token in enumerate(words) if _singles_out((token,), _names(gambles))]
-    if not own or len(named_in(words, _names(gambles))) == len(gambles):
+    own = [i for i, token in enumerate(words) if _singles_out((token,), names_of(gambles))]
+    if not own or len(named_in(words, names_of(gambles))) == len(gambles):
         return False
     after = words[own[0] + 1 : own[0] + 4]
     is_subject = words[0].word not in ("a", "an") and (own[0] < 2 or (own[0] < 4 and bool(having(after, "be", "have"))))

@@ -17,6 +17,7 @@ from causal_advisor.reading.builtin.decisions.facts import Option, Outcome
 from causal_advisor.reading.builtin.decisions.lotteries import Branch
 from causal_advisor.reading.builtin.decisions.model import Builder
 from causal_advisor.reading.builtin.decisions.payoff_tables.cells import (
+    Case,
     Entry,
     Gamble,
     is_cost,
@@ -35,9 +36,9 @@ from causal_advisor.reading.builtin.decisions.payoff_tables.measures import (
 from causal_advisor.reading.builtin.decisions.payoff_tables.notes import (
     check_note,
     says_rest_is_nothing,
-    set_aside_scenery,
     with_notes,
 )
+from causal_advisor.reading.builtin.decisions.payoff_tables.scenery import set_aside_scenery
 from causal_advisor.reading.builtin.decisions.payoff_tables.totals import completed
 from causal_advisor.reading.builtin.decisions.plans import Payoffs, plan_of, wish_with
 from causal_advisor.reading.builtin.decisions.risk import risk_in, with_risk
@@ -50,6 +51,7 @@ from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, having
 from causal_advisor.reading.replies import Draft
 from causal_tools.network.spec import Network, Objective
 from causal_tools.problem import Problem
+from causal_tools.spec.inputs import PROBABILITY
 from causal_tools.wording import listed, quoted
 
 _WATCHED = ("attitude", "measure", "repeat", "past", "adjust", "change", "zero")
@@ -100,6 +102,8 @@ def read_payoff_table(message: Message, ledger: Ledger) -> Draft:
                 ledger.is_placed(sentence.tokens[0]) and says_rest_is_nothing(sentence.tokens, gambles)
             ):
                 check_note(sentence.tokens, gambles, table, setting)
+    for sentence in study.sentences if study else ():  # A case's name warns of nothing there either.
+        ledger.place(token for token in sentence.tokens if token.stem in stems(table) and not token.quantity)
     set_aside_scenery(gambles, table, captioned)
     footing = measure.footing
     objective = Objective(name=footing.noun, goal="minimise" if footing.is_cost else "maximise", unit=footing.unit)
@@ -159,8 +163,11 @@ def _payoffs(gambles: Sequence[Gamble], measure: Measure, builder: Builder, wish
         if any(option.name.casefold() == other.name.casefold() for other in payoffs):
             raise Unclear(f"Two options are called {quoted(option.name)}. What is each called?")
         option.sure = [amount_of(entry, bool(gamble.cases), measure, entries, ledger) for entry in gamble.sure]
+        _cite_own_chances(gamble, gambles, option.name, ledger)
         lottery = tuple(
-            Branch(case.chance, case.event, tuple(amount_of(e, False, measure, entries, ledger) for e in case.entries))
+            Branch(
+                case.chance, _event(case), tuple(amount_of(e, False, measure, entries, ledger) for e in case.entries)
+            )
             for case in gamble.cases
         )
         if len(lottery) == 1 and (lottery[0].chance == "rest" or getattr(lottery[0].chance, "value", 0) == 1):
@@ -178,6 +185,21 @@ def _payoffs(gambles: Sequence[Gamble], measure: Measure, builder: Builder, wish
             )
         payoffs[Option("do nothing", (), is_named=True)] = [(None, "0")]
     return payoffs
+
+
+def _event(case: Case) -> Tokens:
+    """A heading such as "Payoff 2" only numbers the case."""
+    is_numbered = len(case.event) == 2 and is_cost(case.event[:1]) is not None and case.event[1].quantity
+    return () if is_numbered else case.event
+
+
+def _cite_own_chances(gamble: Gamble, gambles: Sequence[Gamble], name: str, ledger: Ledger) -> None:
+    """A chance that differs between options is labelled with its option."""
+    others = [case.chance for other in gambles if other is not gamble for case in other.cases]
+    for case in gamble.cases if others else ():
+        event = ledger.words(trimmed(_event(case)))
+        if event and isinstance(case.chance, Token) and case.chance.quantity and case.chance not in others:
+            ledger.cite(case.chance, f"chance of {event} with {name}", PROBABILITY)
 
 
 def _check_question(
