@@ -16,6 +16,7 @@ from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, first_i
 from causal_advisor.text.quantities import currency_in, scale_in
 
 _SCALE = re.compile(r"\bin [$€£]? ?(?:thousands|millions|billions)(?: of ([a-z ]+)|(?=[.,:;)]))", re.IGNORECASE)
+_OBJECTS = ("me", "us", "you", "him", "her")
 _QUALIFIERS = ("sure", "extra", "always", "total", "period", "gross", "net")
 
 
@@ -70,6 +71,7 @@ def amount_of(part: Part, earlier: Sequence[Amount], name: Tokens, is_cost: bool
         raise Unclear(f"What is {ledger.quote(body)} compared with? Please give the amount in full.")
     if token.value and not is_cost and after and after[0].is_a("most") and not stems(after[1:2]) and role != "loss":
         raise Unclear(f"What is {ledger.quote(body)} compared with? Please give the amount in full.")
+    ledger.place(b for a, b in pairwise(before) if a.word == "be" and b.word == "paid")
     ledger.place([] if token.value else [token])
     is_listed = bool(earlier) and not stems(before) and not part.is_rest and not having(before, "chance")
     return Amount(token, role or "plain", having(earlier[-1].words, "extra", "harm") + body if is_listed else body)
@@ -81,13 +83,18 @@ def check_verbs(amounts: Sequence[Amount], known: Stems, ledger: Ledger) -> None
     for amount in amounts:
         verb = verbs.get(amount.token)
         is_signed = amount.token.quantity is not None and amount.token.quantity.is_signed
-        is_unknown = verb and not having(amount.words, *MONEY, "result") and verb.stem not in known and not is_signed
-        if verb and is_unknown and amount.role != "loss" and any(other.stem != verb.stem for other in verbs.values()):
+        is_unknown = verb and not verb.is_a(*MONEY, "result", "mean") and verb.stem not in known and not is_signed
+        is_unread = amount.role != "loss" and not having(amount.words, *MONEY, "mean")
+        if verb and is_unknown and is_unread and any(other.stem != verb.stem for other in verbs.values()):
             raise _gain_or_cost(amount.token, amount.words, ledger)
 
 
 def _verb(amount: Amount) -> Token | None:
-    before = amount.words[: amount.words.index(amount.token)]
+    """The word that says what the amount is: the noun of "a $300 hit", or else the word before it."""
+    at = amount.words.index(amount.token)
+    before = amount.words[:at]
+    if at and before[-1].word in ("a", "an") and stems(amount.words[at + 1 : at + 2]):
+        return amount.words[at + 1]
     before = before[max((i + 1 for i, t in enumerate(before) if t.is_a("chance", "number", "be")), default=0) :]
     return next((token for token in before[::-1] if token.stem and not token.is_a(*_QUALIFIERS)), None)
 
@@ -104,8 +111,8 @@ def scale_of(amount: Amount, ledger: Ledger) -> tuple[str, float] | None:
     return (found[0], factor) if factor and abs(amount.token.value) < 10_000 else None
 
 
-def without_sunk_costs(sentences: Sequence[Sentence], asked: Tokens, ledger: Ledger) -> list[Sentence]:
-    """Set aside a sentence that says only that a sum is spent and gone, unless the question could take it in."""
+def without_bygones(sentences: Sequence[Sentence], asked: Tokens, ledger: Ledger) -> list[Sentence]:
+    """Set aside a sentence that says only that a sum is spent or at hand, unless the question could take it in."""
     kept = []
     for sentence in sentences:
         tokens = sentence.tokens
@@ -122,18 +129,42 @@ def without_sunk_costs(sentences: Sequence[Sentence], asked: Tokens, ledger: Led
         ):
             ledger.set_aside(numbers[0], "It is already spent, whichever option is taken.")
             ledger.place(tokens, "past", "not")
+        elif _is_a_purse(sentence, sentences) and having(asked, "income") and not having(asked, "total", "towards"):
+            ledger.set_aside(numbers[0], "It is the money at hand, and covers every option.")
         else:
             kept.append(sentence)
     return kept
 
 
+def _is_a_purse(sentence: Sentence, sentences: Sequence[Sentence]) -> bool:
+    """As in "Jo has $10,000 to invest", where no option costs more."""
+    tokens = sentence.tokens
+    at = first_index(tokens, "number")
+    is_held = having(tokens[:at][-1:], "have") and [t.word for t in tokens[at + 1 :]] in (
+        ["to", "invest"],
+        ["to", "spend"],
+    )
+    costs = [
+        t.value for s in sentences if having(s.tokens, "loss", "charge", "pay") for t in having(s.tokens, "amount")
+    ]
+    return bool(is_held) and tokens[at].value >= max(costs, default=0)
+
+
+def check_rates(facts: Facts, asked: Tokens, ledger: Ledger) -> None:
+    """Amounts "per acre" can be compared only with other amounts per acre."""
+    rates = {a.token: rate for a in facts.amounts if (rate := _rate(a)) and not rate[-1].is_a("period")}
+    is_even = len({rate[-1].stem for rate in rates.values()}) == 1 and not having(asked, "total")
+    for option in facts.options if rates else ():
+        is_rated = [amount.token in rates for amount in option.amounts if amount.token.value]
+        if not is_even or (is_rated and not is_rated[0]) or (option.sure and not all(is_rated)):
+            raise Unclear(f"You wrote {ledger.quote(next(iter(rates.values())))}. What is each amount in total?")
+    ledger.place((token for rate in rates.values() for token in rate), "repeat")
+
+
 def set_aside_scenery(facts: Facts, asked: Tokens, ledger: Ledger) -> None:
     """A count or a date in the story is no figure of the model, unless a payoff could be multiplied by it."""
     amounts = facts.amounts
-    rates = [found for amount in amounts if (found := _rate(amount))]
-    for rate in rates:
-        if not rate[-1].is_a("period") and len(rates) < sum(bool(amount.token.value) for amount in amounts):
-            raise Unclear(f"You wrote {ledger.quote(rate)}. What is each amount in total?")
+    rates = any(map(_rate, amounts))
     first = min((amount.token.start for amount in amounts), default=0)
     is_timed = any(having(amount.words, "period", "time") and not _is_money(amount) for amount in amounts)
     is_summed = any(t.is_a("total") and not having(asked[i + 1 : i + 3], *MONEY) for i, t in enumerate(asked))
@@ -150,7 +181,14 @@ def set_aside_scenery(facts: Facts, asked: Tokens, ledger: Ledger) -> None:
             is_factor = having(nouns, "round", "repeat") or (having(nouns, "period", "time") and is_timed)
             is_thing = _unit(token, tokens) and not stems(nouns[:1]) & taken and not having(tokens, "share")
             is_name = _is_a_name(token, ledger) and all(amount.unit or not amount.token.value for amount in amounts)
-            if (is_thing or is_name) and not is_governed and not is_factor:
+            is_aside = (
+                tokens[index - 1].word == "with"
+                or having(nouns, "distance")
+                or tokens[0].is_a("relative")
+                or having(nouns, "period")
+            )
+            is_aside = is_aside and not any(having(amount.words, "piece") for amount in amounts)
+            if ((is_thing and is_aside) or is_name) and not is_governed and not is_factor:
                 ledger.set_aside(token, "It sets the scene, and no payoff or chance is worked out from it.")
 
 
@@ -196,7 +234,7 @@ def _role(before: Tokens, after: Tokens, is_cost: bool | None) -> Role | None:
     nouns = after[start:][: first_index(after[start:], "preposition", "article", "person")][:3]
     named = [t for t in nouns if t.is_a("loss", "charge", "net", "income")]
     verbs = having(before, *MONEY)
-    if is_cost and verbs and verbs[-1].is_a("pay"):
+    if is_cost and verbs and verbs[-1].is_a("pay") and not having(before, "offer"):
         return _payer(verbs[-1], before)
     if is_cost:  # Only a word that can mean nothing else makes a gain of it.
         is_gain = having((*before[-4:], *nouns), "income") or (having(before[-3:], "sell", "back") and verbs)
@@ -206,6 +244,8 @@ def _role(before: Tokens, after: Tokens, is_cost: bool | None) -> Role | None:
     word = next((t for t in named if t.is_a("loss")), None) or (verbs[-1] if verbs else named[-1] if named else None)
     if word and not word.is_a("loss", "gain", "pay"):  # A fee or a price goes by its verb.
         word = next((verb for verb in verbs[::-1] if verb.is_a("receive", "pay", "loss", "sell")), word)
+    if word and word.is_a("loss") and any(t.is_a("income") and t.is_a("receive") for t in before):
+        return "charge"  # "Saves a $900 fine".
     is_price = bool(before) and before[-1].word in ("for", "at") and not having(before[-2:], "chance", "share")
     if is_price and having(before, "sell"):
         return "gain"
@@ -214,7 +254,7 @@ def _role(before: Tokens, after: Tokens, is_cost: bool | None) -> Role | None:
     if (after and after[0].word == "into") or (before and before[-1].word in ("need", "needs")):
         return "loss"
     if word is None:
-        return None
+        return "gain" if any(a.word.startswith("giv") and b.word in _OBJECTS for a, b in pairwise(before)) else None
     if word.is_a("pay") and not word.is_a("gain"):
         return _payer(word, before)
     if word.is_a("take") and any(token.word == "from" for token in after[:1]):
@@ -228,6 +268,8 @@ def _payer(verb: Token, words: Tokens) -> Role:
     subject = [token for token in before if not token.is_a("helper", "filler", "article", "extra", "sure")]
     if having(after[:1], "person") or (subject and subject[-1].is_a("be")):
         return "pays" if not after or after[0].word != "them" else "loss"
+    if verb.word == "paying" and having(before[-1:], "preposition") and not having(before, "person"):
+        return "charge"  # In "a chance of paying $500", either side may be the one that pays.
     is_own = not subject or subject[-1].is_a("person", "actor", "preposition", "duty", "else", "then", "mean")
     is_elided = not subject and not after and verb.word in ("pays", "paid")
     return "loss" if (is_own and not is_elided) or having(before[-3:], "duty") else "pays"

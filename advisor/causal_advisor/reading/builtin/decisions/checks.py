@@ -34,7 +34,9 @@ def check_option(option: Option, lottery: Lottery, footing: Footing, ledger: Led
         raise Unclear(
             f"For {name}, does {uncertain[0].token.text} come on top of {alike[0].token.text}, or replace it?"
         )
-    gains = [amount for amount in (*alike, *uncertain) if having(amount.words, "net") or amount.role == "loss"]
+    gains = [
+        amount for amount in (*alike, *uncertain) if having(amount.words, "net", "cleared") or amount.role == "loss"
+    ]
     gains = [amount for amount in gains if not having(amount.words, "extra", "gross")]
     is_apart = any(having(a.words, "always") for a in against) and not any(having(a.words, "net") for a in gains)
     if against and gains and not is_apart and not says_gross(ledger.tokens):
@@ -58,8 +60,9 @@ def check_options(facts: Facts, footing: Footing, ledger: Ledger) -> None:
                 f"Is {quoted(option.name)} an option of its own, or part of another? Please list the options."
             )
     for option in options:
-        if option.amounts and having(option.amounts[0].words, "extra") and not option.outcomes and footing.is_cost:
-            raise Unclear(f"What does {option.amounts[0].token.text} come on top of?")
+        others = [amount for other in options if other is not option for amount in other.amounts if amount.token.value]
+        if option.sure and not option.outcomes and others:
+            _check_stands_alone(option, others, len(options), footing, ledger)
     for option in options:
         if (
             option.words
@@ -82,6 +85,18 @@ def check_options(facts: Facts, footing: Footing, ledger: Ledger) -> None:
     uncertain = [a for option in options for a in option.amounts if a not in option.sure and a.token.value]
     if not footing.is_cost and is_plain and uncertain and all(amount.role == "loss" for amount in uncertain):
         raise Unclear(f"Is {is_plain[0].token.text} money that you gain, or that you pay?")
+
+
+def _check_stands_alone(option: Option, others: Sequence[Amount], count: int, footing: Footing, ledger: Ledger) -> None:
+    """A sure sum may be relative to another option, or be a side figure that only looks like the best option."""
+    amount = option.sure[0]
+    is_extra = having(amount.words, "extra") and (footing.is_cost or not having(others[0].words, "extra"))
+    if amount.token.value and (is_extra or _says(amount, "above", "below", "beyond", "than")):
+        raise Unclear(f"What does {amount.token.text} come on top of?")
+    size, sizes = sum(abs(a.token.value) for a in option.sure), [abs(other.token.value) for other in others]
+    beats_all = 0 < size < min(sizes) / 2 if footing.is_cost else size > max(sizes)
+    if count > 2 and beats_all and not having(amount.words, "sure"):
+        raise Unclear(f"Is {quoted(option.name)} an option of its own? If not, how does it bear on the others?")
 
 
 def _check_is_option(option: Option, options: Sequence[Option], ledger: Ledger) -> None:

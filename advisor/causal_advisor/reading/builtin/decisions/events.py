@@ -23,6 +23,9 @@ def event_of(part: Part, before: Part | None) -> Tokens:
         lead = body[start + 1 : at] if start < at else ()
         lead = lead[: first_index(lead, "result", "person")] if not having(lead, "verdict") else lead
         return _phrase(_plain(lead)) or _phrase(_trailing(body[at + 1 :]))
+    share = first_index(body, "share")
+    if stems(body[:share]) and not having(body, "chance") and [t.word for t in body[share + 1 : share + 2]] == ["of"]:
+        return _plain(body[:share])  # "Sunny days make up 60% of the summer".
     start = first_index(body, "chance")
     is_noun = (start < len(body) and body[start].word not in ("of the time", "likely")) or start < len(body) - 1
     after = _plain(body[start + 1 :]) if is_noun else ()
@@ -56,7 +59,7 @@ def is_hedged(part: Part, setting: Tokens) -> bool:
     is_possible = any(
         token.word in ("might", "could", "may", "can") and having(head[index + 1 : index + 2], "result", "be")
         for index, token in enumerate(head)
-    ) and not having(part.tokens, "sell", "sure", "take")
+    ) and not (having(part.tokens, "sell", "sure", "take") or (having(head, "pay") and part.closer == "or"))
     body = part.body
     at = body.index(setting[0]) if setting and setting[0] in body else 0
     is_case = at > 1 and body[at - 2].word in ("in", "under", "during", "on") and body[at - 1].word in ("a", "an")

@@ -77,7 +77,7 @@ def _lottery(
         if all(branch.chance != belief.chance for branch in branches):
             branches = _with_opposite(branches, outcomes, belief)
     stated = [branch.chance for branch in branches if isinstance(branch.chance, Token) and branch.chance.quantity]
-    if len(set(stated)) < len(stated):
+    if len(set(stated)) < len(stated) and not all(outcome.chance for outcome in outcomes):
         raise Unclear(f"{option.name} has two payoffs for the same case. Which option does each belong to?")
     if sum(branch.chance == "rest" for branch in branches) > 1:
         raise Unclear(f"More than one case of {option.name} takes whatever chance is left. What is the chance of each?")

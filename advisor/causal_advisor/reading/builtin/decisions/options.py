@@ -60,7 +60,9 @@ class _Cast:
     pending: list[Part] = field(default_factory=list)  # "The retrofit succeeds 80% of the time", before any amount.
 
     def open(self, words: Tokens, is_named: bool = False) -> Passage:
-        self.ledger.place(words, "not", "change", "adjust", "repeat", "past", "zero")
+        self.ledger.place(words, "not", "change", "adjust", "zero")
+        self.ledger.place(words[:1], "repeat")
+        self.ledger.place(token for token in words if token.word == "until")
         self.current = Passage(Option(self.ledger.words(words), words, is_named))
         self.passages.append(self.current)
         return self.current
@@ -188,6 +190,9 @@ def _follow(parts: Sequence[Part], sentence: Sequence[Part], cast: _Cast) -> Non
         subject = subject_of(parts[0]) or having(parts[0].tokens, "verdict")
         if subject and _is_about_event(subject, cast, parts) and not cast.find(subject):  # "Without a storm, ...".
             parts = [replace(parts[0], condition=parts[0].tokens), *parts[1:]]
+    is_compound = start > 1 and parts[0].condition and parts[1].opener == "and" and not items
+    if is_compound and not _is_event(parts[0], parts, cast):  # "If it expands and demand is strong".
+        parts = [parts[0], replace(parts[1], condition=parts[1].tokens), *parts[2:]]
     case = [p for p in parts[:start] if p.condition and not items and _is_event(p, parts, cast)]
     if not items and not _turn(parts, start, case, cast):
         cast.common += [(part, cast.current.option if cast.current else None) for part in parts]
@@ -393,7 +398,11 @@ def _introduce(subject: Tokens, parts: Sequence[Part], cast: _Cast) -> Passage:
         if subject and (parts[0].amount or not parts[0].condition):
             _also_call(cast.current.option, subject, cast.ledger)
         return spare[0]
-    return cast.open(subject)
+    passage = cast.open(subject)
+    rest = tuple(token for token in parts[0].tokens if token not in subject)
+    if having(subject[-1:], "name") and not parts[0].has_figure and (what := tidied(rest[first_index(rest, "be") :])):
+        _also_call(passage.option, what[:6], cast.ledger)  # "Plan A is to wait".
+    return passage
 
 
 def _also_call(option: Option, words: Tokens, ledger: Ledger) -> None:

@@ -11,6 +11,7 @@ from causal_advisor.reading.builtin.grammar.sentences import Clause, Sentence, c
 from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, first_index, having
 
 MONEY = ("gain", "loss", "charge", "pay", "take")
+_EXCEPT = ("unless", "except")
 
 
 @dataclass(frozen=True)
@@ -58,13 +59,17 @@ def parts_of(sentence: Sentence, payoffs: frozenset[Token], ledger: Ledger) -> l
     )
     clauses = [piece for clause in clauses_of(tokens) for piece in _split(clause, payoffs)]
     parts = [_part(clause, sentence, payoffs, runs, ledger) for clause in clauses]
+    for before, part in pairwise(parts):  # Accountants write a loss as "($300)".
+        is_due = before.tokens[-1].is_a("else", "preposition", "result", "be") or not stems(before.tokens)
+        if part.opener == "(" and part.tokens == (part.amount,) and is_due and not before.amount:
+            raise Unclear(f"Is ({part.tokens[0].text}) money that you gain, or that you lose?")
     return _dealt(_joined(_with_exceptions(parts, ledger)))
 
 
 def _with_exceptions(parts: list[Part], ledger: Ledger) -> list[Part]:
     """ "$900 unless it rains, in which case $200" is "$900 otherwise; if it rains, $200"."""
     for index, part in enumerate(parts[1:-1], 1):
-        if part.tokens[0].word == "unless" and parts[index - 1].is_bare and not part.amount:
+        if part.tokens[0].word in _EXCEPT and parts[index - 1].is_bare and not part.amount:
             ledger.place(part.tokens[:1])
             parts[index - 1] = replace(parts[index - 1], is_rest=True)
             parts[index] = replace(part, condition=part.tokens * (not part.chance))
@@ -96,7 +101,7 @@ def _cut(tokens: Tokens, payoffs: frozenset[Token]) -> int:
     marks = [index for index, token in enumerate(tokens) if token in payoffs or token.is_a("share", "zero")]
     amounts = [index for index in marks if tokens[index] in payoffs]
     condition = first_index(tokens, "if")
-    if exceptions := [index for index, token in enumerate(tokens) if index and token.word == "unless"]:
+    if exceptions := [index for index, token in enumerate(tokens) if index and token.word in _EXCEPT]:
         return exceptions[0]
     if marks and condition < marks[0] and not stems(tokens[:condition]) and not having(tokens[:condition], "chance"):
         between = range(condition + 2, marks[0])
@@ -130,6 +135,10 @@ def _part(
     ledger.place(_rest_words(body) + (condition if is_denial else ()))
     ledger.place(a for a, b in pairwise(body) if a.word == "no" and b.is_a("loss", "charge") and not b.is_a("verdict"))
     spread = next((runs[chance] for chance in chances if chance in runs), having(tokens, "equal"))
+    each = [token for token in tokens if token.word == "each"]
+    if chances and each and chances[0].value > 0.09 and each[0] in (tokens[0], tokens[-1]):
+        spread = chances * round(1 / chances[0].value)
+        ledger.place(each)
     chance = chances[0] if chances and not spread else None
     amount = amounts[0] if amounts else _zero(body, ledger)
     return Part(

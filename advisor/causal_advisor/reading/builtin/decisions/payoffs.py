@@ -62,6 +62,8 @@ def direction(amount: Amount, option: Option, footing: Footing, ledger: Ledger) 
         return 1
     is_sure = amount in option.sure
     if amount.role == "charge":
+        if any(token.word == footing.noun for token in amount.words):  # "The highest expected price".
+            return 1
         if is_sure and any(other.role != "loss" and other is not amount for other in option.amounts):
             return -1
         if is_sure and len(option.amounts) == 1 and having(amount.words, "sure", "offer", "take"):
@@ -85,10 +87,8 @@ def _is_cost(facts: Facts, goal: Goal, ledger: Ledger) -> bool:
         t.word.endswith(("value", "emv", "worth", "payoff", "wealth", "utility")) or t.word == "ev"
         for t in ledger.tokens
     )
-    is_value |= bool(having(ledger.tokens, "sell")) and not any(
-        t.word in ("buy", "buys", "buying") for t in ledger.tokens
-    )
-    is_value |= goal.noun is not None and goal.noun.word == "pay"
+    is_value |= goal.noun is not None and (goal.noun.word == "pay" or bool(having(ledger.tokens, "sell")))
+    is_value &= not having(ledger.tokens, "buyer") or any(t.word in ("payoff", "wealth") for t in ledger.tokens)
     is_time = any(amount.unit and amount.unit.lower().startswith(_TIMES) for amount in amounts)
     if is_time and any(token.word.startswith(("liv", "life", "surviv")) for token in ledger.tokens):
         return False
@@ -141,6 +141,7 @@ def _rate_of(amount: Amount) -> tuple[Token, ...]:
     words = amount.words
     for index, token in enumerate(words):
         follows = index > 0 and words[index - 1].word in ("a", "an", "per", "each", "every")
+        follows &= not (words[index - 1].word in ("a", "an") and index > 1 and words[index - 2].word == "in")
         is_near = amount.token in words and 0 < index - words.index(amount.token) <= 3
         is_adverb = token.word.endswith("ly") or token.word == "annual" or (index == 0 and len(words) == 1)
         if token.is_a("period") and ((follows and (is_near or words[index - 1].word != "a")) or is_adverb):

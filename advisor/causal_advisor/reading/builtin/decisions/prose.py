@@ -94,7 +94,8 @@ class _Reader:
                 bare.append((words, amount, self.last))
             else:
                 self._pay(part, amount, before)
-        check_verbs(amounts, self.events | stems(self.option.words), self.ledger)
+        cases = [token for belief in self.facts.beliefs for token in belief.event]
+        check_verbs(amounts, stems((*cases, *self.option.words)), self.ledger)
         self._settle(bare, parts)
         outcomes = self.option.outcomes
         if (
@@ -142,6 +143,8 @@ class _Reader:
         elif waiting and waiting.chance and not stems(waiting.event):
             waiting.event = part.tokens
             place_event(part.tokens, self.ledger)
+        elif part.opener == "plus":
+            raise Unclear(f"How much does {self.ledger.quote(part.tokens)} add?")
         elif previous and previous.condition and part.opener in ("and", "or") and stems(part.tokens):
             raise Unclear(f"Is {self.ledger.quote(part.tokens)} part of the condition? How likely is the whole?")
         elif not (waiting and part.closer in ("and", ",") and not having(part.tokens, "not")):
@@ -220,6 +223,8 @@ class _Reader:
             is_outlay = not self.is_cost and amount.role in ("loss", "charge") and not setting
             is_trailing = bool(setting) and setting[0].start > amount.token.start
             is_left = not amount.token.value or (is_later and (is_trailing or amount.role == "gain"))
+            if amount.token.word == "free" and any(other.token.value for other in self.option.sure):
+                raise Unclear(f"You wrote {self.ledger.quote(part.tokens)}. What is there still to pay?")
             if having(part.tokens, "always") and not having(setting, "verdict"):
                 self.option.sure.append(amount)
                 self.ledger.place(part.tokens, "past")

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Sequence
 
-from causal_advisor.reading.builtin.decisions.amounts import set_aside_scenery, without_sunk_costs
+from causal_advisor.reading.builtin.decisions.amounts import check_rates, set_aside_scenery, without_bygones
 from causal_advisor.reading.builtin.decisions.asks import (
     Wish,
     check_asks,
@@ -46,7 +46,7 @@ def read_decision(message: Message, ledger: Ledger) -> Draft:
         raise Unclear("What do you want to know? I can find the option with the best expected payoff.")
     asks += filter(is_foresight, message.statements)
     statements = [sentence for sentence in message.statements if sentence not in asks]
-    statements = without_sunk_costs(statements, message.asked, ledger)
+    statements = without_bygones(statements, message.asked, ledger)
     wish = wish_of(asks)
     is_perfect = wish == "perfect" or any(having(s.tokens, "perfect") and having(s.tokens, "study") for s in statements)
     study, statements = study_in(statements, None, is_perfect, ledger)
@@ -124,6 +124,10 @@ def _check_other_words(
     known |= names
     if study:
         facts.idle += [sentence.tokens for sentence in study.sentences if not figures(sentence.tokens)]
+    counted = names | events | stems(token for token in message.asked if not token.is_a("mean", "total"))
+    set_aside_counts(ledger.tokens, [len(facts.options), *sizes], counted, ledger, "plain", "gain", "instead")
+    check_rates(facts, message.asked, ledger)
+    set_aside_scenery(facts, message.asked, ledger)
     check_idle(facts, known, events, ledger)
     is_information = study is not None or wish == "perfect"
     allowed = ("study", "perfect", "worth", "detect", "test", "hold", "after", "learn") if is_information else ()
@@ -137,9 +141,6 @@ def _check_other_words(
     )
     if not is_information:
         check_criterion(asks, facts.options, ledger)
-    counted = names | events | stems(token for token in message.asked if not token.is_a("mean", "total"))
-    set_aside_counts(ledger.tokens, [len(facts.options), *sizes], counted, ledger, "plain", "gain", "instead")
-    set_aside_scenery(facts, message.asked, ledger)
     ledger.place(token for token in message.asked if token.word == "after costs")
     for clause in clauses_of(message.asked):  # "Assuming that Dana is risk neutral".
         ledger.place(clause.tokens[:1] if clause.tokens[-1].word.endswith("neutral") else (), "if")

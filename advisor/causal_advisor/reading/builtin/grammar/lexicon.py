@@ -66,12 +66,17 @@ PAYOFFS = {
         score~ offer~ charge~ take~ leave~ provide~ deliver~ require~ incur~ mean~ come~_to faces involve~ guarantee~
         quote~ add~ gross~ stands_to risks""",
     "deed": """sell~ sold sale repair~ replace~ replacement invest~ investment settle~ settlement rent~ fix~ lease~
-        accept~ keep~ delay~ stake ticket fare salary salaried royalties premium fixed flat safe risky steady""",
-    "happen": """imposed introduced comes_through comes come came arrives strikes takes_place materialises materializes
-        develops""",
+        accept~ reject rejecting refuse refusing keep~ delay~ stake ticket fare salary salaried royalties premium fixed
+        flat safe risky steady""",
+    "happen": """make~_up account~_for imposed introduced comes_through comes come came arrives strikes takes_place
+        materialises materializes develops""",
     "gone": "sunk gone non-refundable irrecoverable unrecoverable cannot_be_recovered not_be_recovered",
     "towards": "deposit toward towards credited including overall",
     "back": "back bring~ return~ worth fetch~ collect~ pocket~ recoup~",
+    "cleared": "clear~ ahead better_off up",
+    "buyer": "buy~ buyer purchase~ hire~ sued defendant supplier~ contractor~ courier~ need~",
+    "piece": "ticket~ fare~ seat~ item~ unit~ dose~",
+    "distance": "mile~ km kilometre~ kilometer~",
     "duty": "must have_to has_to need~_to",
     "against": "against_us against_me against_her against_him worse_off poorer behind short adrift",
     "usual": "normally ordinarily usually typically",
@@ -90,7 +95,7 @@ PAYOFFS = {
         before_paying exclusive_of""",
     "zero": "nothing zero nil none free worthless break~_even breaks_even broke_even no_cost no_change nothing_happens",
     "sure": """guarantee~ certain certainly certainty sure surely for_sure for_certain with_certainty fixed flat steady
-        always risk-free riskless no_risk no_further_risk safe outright regardless without_fail assured""",
+        always risk-free riskless no_risk no_further_risk safe outright regardless without_fail every_time assured""",
     "always": """either_way regardless whatever whether_or_not win_or_lose in_every_case in_any_case in_all_cases
         in_either_case in_both_cases no_matter up_front upfront fixed initial setup set-up""",
     "extra": "add~ additional extra further another plus on_top more bonus anyway as_well",
@@ -119,10 +124,10 @@ QUESTIONS = {
         top decide advise where worthwhile""",
     "mean": """expected expect expectation average ev emv mean risk-neutral risk_neutrality indifferent_to_risk
         neutral_to_risk neutral_towards_risk long_run expectancy""",
-    "most": """highest higher greatest greater largest larger most more maximise~ maximize~ maximum max biggest longer
-        likeliest""",
-    "least": """lowest lower least smallest smaller less minimise~ minimize~ minimum cheaper cheapest shorter shortest
-        faster fastest quicker quickest fewer fewest""",
+    "most": """as_many highest higher greatest greater largest larger most more maximise~ maximize~ maximum max biggest
+        longer likeliest""",
+    "least": """as_few as_quickly as_cheaply lowest lower least smallest smaller less minimise~ minimize~ minimum
+        cheaper cheapest shorter shortest faster fastest quicker quickest fewer fewest""",
     "cheap": "cheaper cheapest faster fastest quicker quickest",
     "perfect": "evpi perfect perfectly clairvoyant clairvoyance oracle infallible with_certainty for_certain for_sure",
     "worth": """evpi evsi evii worth value_of willing most_we most_she most_he most_i most_they most_it most_the
@@ -179,10 +184,10 @@ EVIDENCE = {
 # Words that change a problem's meaning. One that no rule has placed becomes a question.
 WARNINGS = {
     "limit": """as_much_as as_little_as as_high_as as_low_as at_least at_most more_than less_than fewer_than
-        greater_than up_to exceed~ unless except only_if only_when forbid~ forbidden prohibits banned illegal allowed
-        budget_of budget_is afford limit limits limited_to cap capped deadline constraint~ unavailable off_the_table
-        rule~_out no_longer exclude excluded excludes threshold target insist~ until impossible apart_from other_than
-        besides aside_from leaving_out infeasible withdrawn""",
+        greater_than up_to exceed~ unless except only_if only_when forbid~ forbidden prohibit~ banned start~_from
+        start~_at upwards illegal allowed budget_of budget_is afford limit limits limited_to cap capped deadline
+        constraint~ unavailable off_the_table rule~_out no_longer exclude excluded excludes threshold target insist~
+        until impossible apart_from other_than besides aside_from leaving_out infeasible withdrawn""",
     "attitude": """dependable stability averse aversion risk-averse risk-seeking risk-loving utility utilities logarithm
         logarithmic square_root sqrt ln concave maximin maximax minimax regret hurwicz laplace worst worst-case
         best-case safest safer riskier riskiest cautious conservative pessimist~ pessimistic optimist~ optimistic hate~

@@ -75,7 +75,7 @@ def listed_words(tokens: Tokens, count: int) -> list[Tokens]:
     """Lists of so many single words, such as the letters of "machines A, B and C"."""
     lists = []
     clauses = clauses_of(tokens)
-    for start in range(len(clauses) - count + 1):
+    for start in range(len(clauses) - count + 1 if count > 1 else 0):
         first, *middle, last = clauses[start : start + count]
         final = next((token for token in last.tokens[:2] if token.is_a("name")), None)
         final = final or next((token for token in last.tokens if not token.is_a("article")), last.tokens[0])
