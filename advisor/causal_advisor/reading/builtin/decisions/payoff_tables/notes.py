@@ -278,7 +278,11 @@ def _is_afterthought(words: Tokens) -> bool:
 
 def _shifts_cost(words: Tokens) -> bool:
     """Whether the sentence speaks of a cost, and does not say that it is paid in every case."""
-    return bool(having(words, "loss", "charge")) and not having(words, "always", "extra", "most", "least")
+    return (
+        words[-1].word != ":"
+        and bool(having(words, "loss", "charge"))
+        and not having(words, "always", "extra", "most", "least")
+    )
 
 
 def _is_answered(words: Tokens) -> bool:
