@@ -13,11 +13,13 @@ GRAMMAR = {
     "article": "a an the this these its his her their our my your any some such a_given any_given",
     "pronoun": "i we you he she they it me us him them those that there one ones someone somebody anyone mine",
     "be": "is are was were be been being am 's 're 'm turn~_out prove~",
-    "have": "been_given has have had having 've carry carries carried carrying contain~ suffer~ affect~ afflict~ present occur~",
+    "have": """been_given has have had having 've carry carries carried carrying contain~ suffer~ affect~ afflict~
+        present occur~""",
     "helper": "will would do does did 'll 'd can could may might should must",
-    "verb": """get~ got getting go goes going went gone come~ came give~ gave show~ shown  produce~ yield~ make~
-        made take~ took taken receive~ test~ appear~ exist~ happen~ remain~ read~ account~_for make~_up hold~
-        display~ exhibit~ raise~ register~ see~ saw seen observe~ belong~ assign~ attach~ correspond~ turn~_up show~_up develop~ land~ issue~""",
+    "verb": """get~ got getting go goes going went gone come~ came give~ gave show~ shown produce~ yield~ make~ made
+        take~ took taken receive~ test~ appear~ exist~ happen~ remain~ read~ account~_for make~_up hold~ display~
+        exhibit~ raise~ register~ see~ saw seen observe~ belong~ assign~ attach~ correspond~ turn~_up show~_up develop~
+        land~ issue~""",
     "preposition": "of to in on at by for from with as into among amongst during across than before per within",
     "relative": "that which who whose where whom",
     "joiner": """and or but while whereas versus vs although though yet so compared_with compared_to along_with
@@ -29,16 +31,18 @@ GRAMMAR = {
     "chance": """chance~ probability probabilities prob likely likeliest likelihood probable probably p pr proportion~
         fraction share~ percentage rate~ figure~ risk posterior post_test posttest revised updated confident sure""",
     "time": "of_the_time of_the_times",
-    "report": "believe~ think~ know~_that reckon~ estimate~ judge~ assume suppose are_given say~_that show~_that suggest~_that imagine put~",
-    "ask": "what which who how use find calculate compute determine update revise work_out give state tell estimate is should should_we should_i",
+    "report": """believe~ think~ know~_that reckon~ estimate~ judge~ assume suppose are_given say~_that show~_that
+        suggest~_that imagine put~""",
+    "ask": """what which who how use find calculate compute determine update revise work_out give state tell estimate is
+        should should_we should_i""",
     "most": "most more likeliest",
     "every": "both each either every all whether whether_or_not regardless",
     "independent": "independent independently independence",
     "filler": """also still only just really actually truly indeed in_fact about around roughly approximately exactly
         then now today tonight yesterday overnight last_night however nevertheless nonetheless anyway overall back
         randomly at_random random chosen selected picked drawn known certain particular result~ outcome~ people person
-        individual~ population everyone everybody as_well actual please typically usually very like unfortunately respectively
-        conditionally status here already""",
+        individual~ population everyone everybody as_well actual please typically usually very like unfortunately
+        respectively conditionally status here already""",
 }
 
 JARGON = {
@@ -48,30 +52,32 @@ JARGON = {
     "false_alarm": "false_positive~ false_alarm~ false_alert~ fpr",
     "miss_rate": "false_negative~ miss_rate~ fnr",
     "ratio": "likelihood_ratio~ lr",
-    "ppv": "positive_predictive_value ppv",
-    "npv": "negative_predictive_value npv",
+    "predictive": "positive_predictive_value ppv negative_predictive_value npv",
 }
 
 MEANINGS = {
     "positive": """positive~ flag~ flagged flagging alarm~ alert~ warn~ warnings signal~ signalled trigger~ sounds
-        sounded sounding beep~ ring~ rang rung go~_off went_off gone_off set~_off set~_it_off trip~ tripped fired abnormal reactive
-        reject~ fail~ block~""",
-    "negative": "negative~ miss~ overlook~ ignores clear~ pass~ accept~ silent quiet let~_through get~_through got_through",
+        sounded sounding beep~ ring~ rang rung go~_off went_off gone_off set~_off set~_it_off trip~ tripped fired
+        abnormal reactive reject~ fail~ block~""",
+    "negative": """negative~ miss~ overlook~ ignores clear~ pass~ accept~ silent quiet let~_through get~_through
+        got_through""",
     "verdict": "reject~ fail~ pass~ accept~",  # Which of these is "positive" depends on what is tested for.
     "device": "alarm alert signal warning",
-    "detect": """detect~ detection identify identifies identified catch~ caught find finds found suggest~ uncover~ pick~_up spot~ recognise~
-        recognize~ diagnose~ classify classifies classified label~ labelled mark~ report~ indicate~ say~ said predict~
-        call~ reveal~ forecast~ names say~_that show~_that""",
+    "detect": """detect~ detection identify identifies identified catch~ caught find finds found suggest~ uncover~
+        pick~_up spot~ recognise~ recognize~ diagnose~ classify classifies classified label~ labelled mark~ report~
+        indicate~ say~ said predict~ call~ reveal~ forecast~ names say~_that show~_that""",
     "right": "correct correctly right rightly accurate accurately accuracy",
     "wrong": "wrong wrongly incorrect incorrectly falsely mistakenly erroneously by_mistake",
     "ill": """disease~ condition illness ill sick infect~ infection affected disorder case~ carrier~ sufferer~ virus
         defect~ defective fault~ faulty flaw~ bad infested contaminated damaged broken""",
-    "well": "healthy clean genuine legitimate innocent normal benign honest intact sound harmless controls good fine ok okay",
-    "choice": "expected expect average ev emv evpi evsi cheaper cheapest recommend best better worth maximise maximize minimise minimize should_we should_i choose",
-    "hedge": """at_least at_most more_than never will may might can whether either only nor doubt~ fear~ expect~ hope_that hope_for hopes_for
-        wonder~ before until""",
+    "well": """healthy clean genuine legitimate innocent normal benign honest intact sound harmless controls good fine
+        ok okay""",
+    "choice": """expected expect average ev emv evpi evsi cheaper cheapest recommend best better worth maximise maximize
+        minimise minimize should_we should_i choose""",
+    "hedge": """at_least at_most more_than never will may might can whether either only nor doubt~ fear~ expect~
+        hope_that hope_for hopes_for wonder~ before until""",
     "again": "second third again retest~ repeat~ another twice",
-    "period": "second~ minute~ hour~ day~ week~ month~ year~ am pm old kg km cm mm mg ml mile~ degree~",
+    "unit": "second~ minute~ hour~ day~ week~ month~ year~ am pm old kg km cm mm mg ml mile~ degree~",
     "above": "over above exceed~ more_than greater_than higher_than >",
     "bound": "over under above below beyond exceed~ at_least at_most more_than less_than greater_than up_to < > ≤ ≥ ±",
 }
@@ -90,6 +96,15 @@ DANGERS = {
     artificially we_make i_make we_made i_made
     """: "Is the question what the evidence shows, or what an action would change? I can read only the first.",
 }
+
+
+_FORMS = """fall fell fallen, rise rose risen, know knew, drive drove, ride rode, sit sat, win won, lose lost, leave
+    left, break broke broken, buy bought, write wrote written, send sent, feel felt, lie lying lied lies
+    liar liars, man men, woman women, child children, pay paid, find found, catch caught, say said, wake
+    woke woken, forget forgot, speak spoke, build built, fly flew, grow grew grown, die died dies, eat ate
+    eaten, fail failure failures, begin began begun, run ran, steal stolen, sell sold, use used using uses
+    user users"""
+IRREGULAR = {form: verb for verb, *others in map(str.split, _FORMS.split(",")) for form in others}
 
 
 @cache

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from causal_advisor.reading.builtin.diagnosis.causes import Causes, Rate
-from causal_advisor.reading.builtin.diagnosis.statements import Share, Statement, with_share
+from causal_advisor.reading.builtin.diagnosis.causes import Causes
+from causal_advisor.reading.builtin.diagnosis.rates import Rate
+from causal_advisor.reading.builtin.diagnosis.statements import Share, Statement
 from causal_advisor.reading.builtin.diagnosis.story import Story
 from causal_advisor.reading.builtin.diagnosis.words import having, tokens_of
 from causal_advisor.reading.builtin.grammar.ledger import Unclear
@@ -17,18 +18,14 @@ def as_shares(story: Story, priors: tuple[Statement, ...]) -> tuple[list[Stateme
     if not priors or not priors[0].is_count:
         return story.statements, priors
     counts = tuple(prior.share.top[0] for prior in priors)
-    phrases = (*story.remarks, *(statement.words for statement in story.statements))
-    numbers = [*tokens_of(word for words in phrases for word in having(words, "count"))]
+    numbers = [*tokens_of(having(story.words, "count"))]
     numbers += [statement.share.top[0] for statement in story.statements if statement.is_count]
     total = max(numbers, key=lambda token: token.value)
     is_total = total not in counts
-    if (
-        is_total
-        if len(counts) > 1 and total.value != sum(c.value for c in counts)
-        else len(counts) == 1 and not is_total
-    ):
+    adds_up = not is_total or total.value == sum(count.value for count in counts)
+    if not (adds_up if len(counts) > 1 else is_total):
         raise Unclear(_HOW_MANY)
-    shares = {p: with_share(p, Share(p.share.top, counts if len(counts) > 1 else (total,))) for p in priors}
+    shares = {p: replace(p, share=Share(p.share.top, counts if len(counts) > 1 else (total,))) for p in priors}
     kept = [shares.get(s, s) for s in story.statements if not is_total or s.share.top != (total,)]
     return kept, tuple(shares.values())
 
@@ -52,4 +49,4 @@ def _as_share(rate: Rate, causes: Causes) -> Rate:
     size = sum(token.value for token in share.bottom) - sum(token.value for token in share.less)
     if top[0].value > size or any(word.token.value != size for word in having(rate.statement.words, "count")):
         raise Unclear(_HOW_MANY)
-    return replace(rate, statement=with_share(rate.statement, share))
+    return replace(rate, statement=replace(rate.statement, share=share))

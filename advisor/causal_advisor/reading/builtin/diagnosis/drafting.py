@@ -2,7 +2,8 @@
 
 from causal_advisor.reading.builtin.diagnosis.causes import Causes
 from causal_advisor.reading.builtin.diagnosis.model import Chances, Diagnosis, Sign, problem_of
-from causal_advisor.reading.builtin.diagnosis.query import Query, Scene
+from causal_advisor.reading.builtin.diagnosis.query import Query
+from causal_advisor.reading.builtin.diagnosis.reports import FEW, Scene
 from causal_advisor.reading.builtin.diagnosis.signs import Test
 from causal_advisor.reading.builtin.diagnosis.statements import Share
 from causal_advisor.reading.builtin.diagnosis.words import Words, content, having, stems, tokens_of
@@ -15,13 +16,12 @@ from causal_tools.spec.inputs import PROBABILITY
 
 _RATE_NAMES = {(1, 1): "hit rate", (1, -1): "miss rate", (-1, 1): "false positive rate", (-1, -1): "specificity"}
 _LONGEST_LABEL = 5
-_FEW = 10  # A count below this may be one of results or trials.
 
 
 def draft_of(scene: Scene, query: Query, words: Words, threshold: Token | None) -> Draft:
     causes, ledger = scene.causes, scene.ledger
     states = _states(scene)
-    condition = _phrase(causes.names[causes.present or 0] or causes.names[0], ledger) if causes.priors else ""
+    condition = _phrase(causes.names[causes.present or 0] or causes.names[0]) if causes.priors else ""
     prior = _prior(causes, states, condition, ledger)
     seen = [*query.seen, *((index, 0) for index in range(len(scene.tests)) if index not in dict(query.seen))]
     signs = tuple(_sign(scene.tests[index], result, states, scene) for index, result in seen)
@@ -35,10 +35,9 @@ def draft_of(scene: Scene, query: Query, words: Words, threshold: Token | None) 
     return ledger.draft(problem_of(diagnosis, ledger.inputs, limit), ())
 
 
-def _phrase(words: Words, ledger: Ledger) -> str:
+def _phrase(words: Words) -> str:
     """The user's words, without a capital that only starts a sentence."""
-    text = " ".join(word.token.text if word.is_a("name") else word.text for word in words[:_LONGEST_LABEL])
-    return text
+    return " ".join(word.token.text if word.is_a("name") else word.text for word in words[:_LONGEST_LABEL])
 
 
 def _states(scene: Scene) -> list[str]:
@@ -78,9 +77,9 @@ def _results(test: Test) -> dict[int, str]:
 def _sign(test: Test, seen: int, states: list[str], scene: Scene) -> Sign:
     ledger, results = scene.ledger, _results(test)
     first = test.wordings[0][0].words
-    name = _phrase(content(first, stems(having(first, "positive", "negative", "detect", "right", "wrong"))), ledger)
+    name = _phrase(content(first, stems(having(first, "positive", "negative", "detect", "right", "wrong"))))
     is_test = results[1] == "positive"
-    label = (f"the {name}" if len(scene.tests) > 1 and name else "the test") if is_test else _phrase(first, ledger)
+    label = (f"the {name}" if len(scene.tests) > 1 and name else "the test") if is_test else _phrase(first)
     label = "the evidence" if JUDGES.search(label) else label
     label = f"not {label}" if not is_test and first[-1].is_denied else label
     chances = {}
@@ -127,7 +126,7 @@ def _set_aside(words: Words, listed: set[int], ledger: Ledger) -> None:
             ledger.set_aside(word.token, "It is part of a name." if word.is_a("name") else "No chance depends on it.")
         elif word.is_a("count") and word.token.value in listed:
             ledger.set_aside(word.token, "It counts things that the model lists.")
-        elif word.is_a("count") and (word.token.value >= _FEW or is_scenery):
+        elif word.is_a("count") and (word.token.value >= FEW or is_scenery):
             ledger.set_aside(word.token, "No chance depends on this count.")
 
 

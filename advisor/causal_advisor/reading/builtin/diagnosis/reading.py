@@ -5,16 +5,27 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
 
-from causal_advisor.reading.builtin.diagnosis.causes import causes_of, possible_priors, rates_of
+from causal_advisor.reading.builtin.diagnosis.causes import causes_of, possible_priors
 from causal_advisor.reading.builtin.diagnosis.classes import DANGERS
 from causal_advisor.reading.builtin.diagnosis.counts import as_shares, rates_as_shares
 from causal_advisor.reading.builtin.diagnosis.drafting import draft_of
-from causal_advisor.reading.builtin.diagnosis.query import Query, Scene, query_of
+from causal_advisor.reading.builtin.diagnosis.query import Query, query_of
+from causal_advisor.reading.builtin.diagnosis.rates import rates_of
+from causal_advisor.reading.builtin.diagnosis.reports import Scene
 from causal_advisor.reading.builtin.diagnosis.signs import tests_of
 from causal_advisor.reading.builtin.diagnosis.statements import Statement
 from causal_advisor.reading.builtin.diagnosis.story import Story, question_in, story_of
 from causal_advisor.reading.builtin.diagnosis.tables import stories_in
-from causal_advisor.reading.builtin.diagnosis.words import Words, having, index_of, tokens_of, words_of
+from causal_advisor.reading.builtin.diagnosis.words import (
+    JUDGED,
+    RESULT,
+    Words,
+    has,
+    having,
+    index_of,
+    tokens_of,
+    words_of,
+)
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.message import Message
 from causal_advisor.reading.builtin.grammar.sentences import sentences_of
@@ -39,12 +50,12 @@ def asks_for_a_chance(ledger: Ledger) -> bool:
     """Whether a question is about a chance, and none is about what to do."""
     sentences = _sentences(ledger)
     asked = tuple(word for sentence in sentences for word in sentence[slice(*question_in(sentence))])
-    return bool(having(asked, "chance", "ppv", "npv")) and (not having(asked, "choice") or bool(_rule(sentences)))
+    return has(asked, "chance", "predictive") and (not has(asked, "choice") or bool(_rule(sentences)))
 
 
 def read_diagnosis(message: Message, ledger: Ledger) -> Draft:
     words = words_of(ledger.tokens, ledger.tokens)
-    if len(having(words, "chance_figure", "count")) > _MOST_FIGURES or len(message.grids) > _MOST_TABLES:
+    if len(having(words, "share", "count")) > _MOST_FIGURES or len(message.grids) > _MOST_TABLES:
         raise Unclear("Could you put the figures in one table, with a row for each possible cause?")
     sentences = _sentences(ledger)
     rule = _rule(sentences)
@@ -72,9 +83,8 @@ def _check_dangers(words: Words, threshold: Token | None, ledger: Ledger) -> Non
         for question in word.kinds & {*DANGERS.values()}:
             raise Unclear(f"You wrote “{word.text}”. {question}")
     for word, following in pairwise(word for word in words if not threshold or word.token != threshold):
-        if word.is_a("bound") and (
-            following.is_a("chance_figure") or (following.is_a("count") and following.token.value < 100)
-        ):
+        is_figure = following.is_a("share") or (following.is_a("count") and following.token.value < 100)
+        if word.is_a("bound") and is_figure:
             raise Unclear(f"You wrote {ledger.quote(tokens_of((word, following)))}. What is the figure itself?")
 
 
@@ -89,9 +99,8 @@ def _rule(sentences: Sequence[Words]) -> Words:
     for words in sentences:
         topic = words[index_of(words, "chance") :]
         is_rule = having(words[: len(words) - len(topic)], "if") and not having(words, "not", "joiner", "prior")
-        if is_rule and len(having(words, "chance_figure")) == 1 and len(topic) > 2:
-            if topic[-1].is_a("chance_figure") and topic[-2].is_a("above"):
-                return topic
+        if is_rule and having(words, "share") == topic[-1:] and has(topic[-2:-1], "above"):
+            return topic
     return ()
 
 
@@ -112,9 +121,7 @@ def _attempt(story: Story, priors: tuple[Statement, ...], ledger: Ledger) -> Att
         causes = causes_of(priors, [statement for statement in statements if statement not in priors])
         rates, causes = rates_of(statements, causes)
         stage = 1
-        is_literal = any(
-            having(words, "right", "wrong") and not having(words, "positive", "negative") for words in story.remarks
-        )
+        is_literal = any(has(words, *JUDGED) and not has(words, *RESULT) for words in story.remarks)
         tests = tests_of(rates_as_shares(rates, causes), causes, is_literal)
         if not tests:
             raise Unclear(_FIGURES)
@@ -133,9 +140,7 @@ def _meaning(scene: Scene, query: Query) -> tuple[float, ...]:
     shares: Sequence[float] = [prior.share.value for prior in scene.causes.priors]
     weights = [share or 1 - sum(shares) for share in (*shares, 0)[: len(scene.causes.names)]]
     for index, result in query.seen or ((0, query.result),):
-        rates = scene.tests[index].rates
-        for cause in range(len(weights)):
-            same, other = rates.get((cause, result)), rates.get((cause, -result))
-            weights[cause] *= same.statement.share.value if same else 1 - other.statement.share.value if other else 1
+        chances = [scene.tests[index].chance(cause, result) for cause in range(len(weights))]
+        weights = [weight * (1 if p is None else p) for weight, p in zip(weights, chances, strict=True)]
     asked = weights if query.cause is None else [weights[query.cause]]
     return tuple(round(weight / (sum(weights) or 1), 9) for weight in asked)

@@ -3,14 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from causal_advisor.reading.builtin.diagnosis.causes import ROUNDING
+from causal_advisor.reading.builtin.diagnosis.phrases import negated
 from causal_advisor.reading.builtin.diagnosis.statements import Share, Statement, statement_of
 from causal_advisor.reading.builtin.diagnosis.story import Story, story_of
 from causal_advisor.reading.builtin.diagnosis.words import (
+    DENIAL,
+    RESULT,
     Words,
-    content,
+    has,
     having,
     index_of,
-    negated,
+    says,
     tokens_of,
     words_of,
 )
@@ -18,14 +22,13 @@ from causal_advisor.reading.builtin.grammar.ledger import Ledger
 from causal_advisor.reading.builtin.grammar.message import Grid
 
 Table = list[list[Words]]
-_NUMBER = ("chance_figure", "count", "aside")
-_ROUNDING = 0.0051
+_NUMBER = ("share", "count", "aside")
 
 
 def stories_in(grid: Grid, ledger: Ledger) -> Iterator[Story]:
     table = _without_totals([[words_of(cell, ledger.tokens) for cell in row] for row in grid.cells], ledger)
     for rows in (table, _flipped(table)):
-        if (len(rows[0]) == 2 and not content(rows[0][1], ("valu", "estimat"))) or (len(rows[0]) == 2 and len(rows) > 3):
+        if len(rows[0]) == 2:
             listed = rows if having(rows[0][1], *_NUMBER) else rows[1:]
             yield story_of([label + value for label, value in listed if label + value], with_counts=False)
         if len(rows) > 1 and len(rows[0]) > 1:
@@ -38,11 +41,11 @@ def _flipped(table: Table) -> Table:
 
 def _by_rows(table: Table) -> Story:
     """Each row is a group or a test, and each heading a claim about it."""
-    story = story_of([row[0] for row in table[1:] if having(row[0], "chance_figure")], with_counts=False)
+    story = story_of([row[0] for row in table[1:] if having(row[0], "share")], with_counts=False)
     for heading, *cells in _flipped(table)[1:]:
         heading = tuple(word for word in heading if not word.is_a("mark"))
         for row, cell in zip(table[1:], cells, strict=True):
-            name = row[0][: index_of(row[0], "chance_figure")]
+            name = row[0][: index_of(row[0], "share")]
             if having(cell, "aside") and len(cell) == 1:
                 continue
             if len(numbers := having(cell, *_NUMBER)) != 1:
@@ -62,7 +65,7 @@ def _values(table: Table) -> list[list[float]]:
 
 def _runs_the_other_way(table: Table) -> bool:
     """Every column adds up to 1 and the rows do not, so the columns are the groups."""
-    rows, columns = ([abs(sum(line) - 1) < _ROUNDING for line in _values(way)] for way in (table, _flipped(table)))
+    rows, columns = ([abs(sum(line) - 1) < ROUNDING for line in _values(way)] for way in (table, _flipped(table)))
     return len(columns) > 1 and all(columns) and not all(rows)
 
 
@@ -71,12 +74,10 @@ def _joint(table: Table) -> Story | None:
     cells = [cell for row in table[1:] for cell in row[1:]]
     if min(len(table), len(table[0])) < 3 or any(len(cell) != 1 or not having(cell, *_NUMBER) for cell in cells):
         return None
-    if any(having(cell, "chance_figure") for cell in cells) and abs(sum(map(sum, _values(table))) - 1) > 1e-9:
+    if any(having(cell, "share") for cell in cells) and abs(sum(map(sum, _values(table))) - 1) > 1e-9:
         return None
     everything = tokens_of(word for cell in cells for word in cell)
-    sizes = [heading for heading in table[0][1:] if having(heading, "verb") and len(heading) == 1]
-    sizes += [heading for heading in table[0][1:] if {"total", "number"} & {word.text for word in heading}]
-    if sizes or not _are_alternatives(table[0][1:]):
+    if not _are_alternatives(table[0][1:]):
         return None
     story = Story()
     for name, *row in table[1:]:
@@ -88,17 +89,17 @@ def _joint(table: Table) -> Story | None:
 
 
 def _are_alternatives(headings: list[Words]) -> bool:
-    """ "Late" and "On time" part a row between them. "Parcels" and "Late" do not: one is the whole."""
+    """Whether the columns part a row between them, unlike "Parcels" and "Late", where one is the whole."""
     words = [word for heading in headings for word in heading]
-    is_denial = any(word.is_opposite or word.is_a("not", "without", "well") for word in words)
-    return is_denial or all(having(heading, "positive", "negative") for heading in headings)
+    is_denial = any(word.is_opposite for word in words) or has(words, *DENIAL, "well")
+    return not says(words, "total number") and (is_denial or all(has(heading, *RESULT) for heading in headings))
 
 
 def _without_totals(table: Table, ledger: Ledger) -> Table:
     for _ in ("rows", "columns"):
         columns = _values(_flipped(table))
         is_sum = all(abs(sum(line[:-1]) - line[-1]) < 1e-9 or not line[-1] for line in columns if line)
-        if len(table) > 3 and is_sum and any(word.text in ("total", "all", "totals") for word in table[-1][0]):
+        if len(table) > 3 and is_sum and says(table[-1][0], "total totals all"):
             for word in having((word for cell in table[-1] for word in cell), *_NUMBER):
                 ledger.set_aside(word.token, "It is the total of figures that are used.")
             table = table[:-1]
