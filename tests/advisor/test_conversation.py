@@ -67,6 +67,20 @@ def test_ones_do_not_build_a_chance():
     assert Chat().say(NO_CHANCE, draft).status == "needs_input"
 
 
+@pytest.mark.parametrize(
+    ("more", "label", "status"),
+    [
+        (" The agency recommends launching good products.", "the agency recommends launching", "answered"),
+        (" Which do you recommend: launching, or the agency?", "the agency recommends launching", "needs_input"),
+    ],
+)
+def test_a_label_may_speak_of_recommending_only_as_the_story_does(more, label, status):
+    draft = brazil()
+    variable(draft, "result")["label"] = label
+
+    assert Chat().say(BRAZIL + more, draft).status == status
+
+
 def test_a_piece_of_a_word_is_no_quotation():
     assert Chat().say(NO_CHANCE, brazil(p_hit={"value": 0.5, "source": stated("even")})).status == "needs_input"
 

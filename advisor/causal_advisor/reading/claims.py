@@ -5,6 +5,7 @@ import re
 from causal_advisor.reading.own_words import JUDGES, invented_figures
 from causal_advisor.reading.quotations import UserText
 from causal_advisor.text.quantities import Quantity, currency_in, find_quantities, scale_in
+from causal_advisor.text.words import stems
 from causal_tools import Problem, ProblemError
 from causal_tools.language.formula import Apply, Expression, Number, parse
 from causal_tools.registry import kind_of
@@ -29,8 +30,15 @@ def require_plain_names(problem: Problem, text: UserText, known: set[str]) -> No
     for words in sorted(shown_words(problem) - known):
         if figures := invented_figures(words, text):
             raise ProblemError(f"the name {words!r} holds {listed(figures)}, which the user never wrote. Rename it.")
-        if (verdict := JUDGES.search(words)) and not text.spans_of(words):
+        if (verdict := JUDGES.search(words)) and not _is_the_users(words, verdict[0], text):
             raise ProblemError(f"the name {words!r} passes judgement with {verdict[0]!r}. Use the user's plain words.")
+
+
+def _is_the_users(words: str, verdict: str, text: UserText) -> bool:
+    """The story may be about recommending, as a referee's is. A request for advice does not count."""
+    statements = [stems(sentence) for sentence in re.split(r"(?<=[.?!\n])\s", text.text) if "?" not in sentence]
+    is_retold = any(stems(verdict) <= said and len(stems(words) & said) > 2 for said in statements)
+    return is_retold or bool(text.spans_of(words))
 
 
 def require_sourced_queries(problem: Problem, text: UserText, known: set[str]) -> None:

@@ -25,6 +25,7 @@ _CONVENTIONS: dict[str, tuple[float, ...]] = {
     r"certain\w*|always|all|every|sure|guaranteed|perfect\w*": (1,),
     r"years?|yearly|annual\w*|annum": (4, 12, 52, 365),
     r"quarters?|quarterly": (3,),
+    r"die|dice": (6,),
     r"weeks?|weekly": (7,),
     r"days?|daily": (24,),
     r"hours?|hourly|minutes?": (60,),

@@ -50,7 +50,7 @@ _NUMBER = re.compile(
       (?P<even>(?:fifty[-/ ]fifty|50[-/:]50)\b(?!%|[.,][0-9])|even[ ](?:odds|chances?)\b)
     | (?P<toss>(?:coin[- ](?:flip|toss)|toss-?up)\b)
     | (?!half[ ]a[ ]{_SCALE_WORDS})
-      (?P<fraction>(?:(?P<count>an?|{any_of(SMALL)})[- ](?P<part>{any_of(PARTS)})s?|half)\b)
+      (?P<fraction>(?:(?P<count>an?|one|{any_of(SMALL)}(?![- ]half))[- ](?P<part>{any_of(PARTS)})s?|half)\b)
       (?P<of_percent>[ ](?:(?:of[ ])?(?:a|one)[ ])?per[ ]?cent\b)?
     | (?P<glyph>{any_of(_GLYPHS)}) | (?P<loose>{_SPACED["loose"]}\b)
     | (?P<sign>[-+]|minus[ ]|negative[ ](?={any_of(SYMBOLS)}))?

@@ -117,3 +117,7 @@ def test_long_repetitive_text_is_read_quickly(piece: str) -> None:
 
 def test_one_of_several_things_is_no_ratio() -> None:
     assert [quantity.form for quantity in find_quantities("It has one of three faults.")] == ["plain", "plain"]
+
+
+def test_a_count_before_half_is_no_fraction():
+    assert [quantity.value for quantity in find_quantities("it shows a six half the time")] == [6, 0.5]
