@@ -227,3 +227,17 @@
   value: "0.3"
 - text: "Test characteristics\n- sensitivity 95%\n- specificity 88%\n\nPrevalence in this clinic: 1 in 20\n\nMy patient tested positive. What is the chance she really has the infection?"
   value: "bayes(0.05, 0.95, 0.12)"
+- text: "8% of wells are tainted. A kit turns blue for 85% of tainted wells and for 10% of pure wells. The kit did not turn blue. What is the probability that the well is pure?"
+  value: 1 - bayes(0.08, 0.15, 0.9)
+- text: "Ash makes 50% of our chairs, Elm 30% and Oak 20%. 2% of Ash's chairs wobble, as do 5% of Elm's and 9% of Oak's. A chair wobbles. What is the probability that Elm did not make it?"
+  value: 0.028 / 0.043
+- text: "Out of every 5,000 stamps, 20 are forged. A lamp marks 90% of forgeries, but it also marks 2% of genuine stamps. What fraction of the marked stamps are forged?"
+  value: bayes(0.004, 0.9, 0.02)
+- text: "Rust is present on 4% of the beams. A probe has a miss rate of 10% and a false alarm rate of 5%. The probe raises an alarm. What is the probability that the beam is rust-free?"
+  value: 1 - bayes(0.04, 0.9, 0.05)
+- text: "A club has 30 rowers and 20 runners. A rower skips training with probability 0.1, and a runner with probability 0.3. A member skipped training. What is the probability that the member is a runner?"
+  value: bayes(0.4, 0.3, 0.1)
+- text: "6% of hives are weak. A weak hive hums loudly with probability 0.7, compared with 0.1 for a strong one. A weak hive swarms with probability 0.2, compared with 0.4 for a strong one. The signs are independent for each kind of hive. A hive hums loudly but does not swarm. What is the probability that it is weak?"
+  value: bayes(0.06, 0.7 * 0.8, 0.1 * 0.6)
+- text: "- Kiln A (prior 0.6): crazed glaze with probability 0.1\n- Kiln B (prior 0.4): crazed glaze with probability 0.3\n\nA pot has a crazed glaze. What is the probability that it came from Kiln B?"
+  value: bayes(0.4, 0.3, 0.1)

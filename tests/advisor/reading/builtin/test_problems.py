@@ -60,7 +60,7 @@ def test_a_tidy_problem_is_answered_with_no_question(case: dict[str, str]) -> No
     assert case.get("choice", "").lower() in (advice.answer.choice or "").lower()
 
 
-@pytest.mark.parametrize("case", cases("traps") + cases("table_traps"))
+@pytest.mark.parametrize("case", cases("traps") + cases("diagnosis_traps") + cases("table_traps"))
 def test_a_trap_gets_a_question_or_the_right_answer(case: dict[str, str]) -> None:
     advice = Advisor().ask(case["text"])
     if advice.status != "needs_input":
@@ -103,6 +103,26 @@ def test_a_missing_base_rate_is_a_missing_input() -> None:
     )
     assert draft.problem is not None
     assert [given.words for given in draft.problem.missing] == ["base rate before the test"]
+
+
+def test_a_rule_for_acting_is_a_comparison() -> None:
+    draft = draft_of(
+        "We cull a bird only if the probability of pox exceeds 30%. 5% of birds have pox. A swab is positive for 90% "
+        "of birds with pox and 10% of the others. This bird is positive. Should we cull it, and what is the chance?"
+    )
+    assert draft.problem is not None
+    assert draft.doubts == ()
+    assert causal_tools.solve(draft.problem, draft.problem.questions[0]).verdict is True
+
+
+def test_the_inputs_of_a_diagnosis_are_named_for_the_user() -> None:
+    draft = draft_of(
+        "2% of adults have glaucoma. A test is positive for 90% of those with glaucoma and 5% of those without. "
+        "Al is positive. What is the chance that he has glaucoma?"
+    )
+    assert draft.problem is not None
+    labels = [given.words for given in draft.problem.inputs]
+    assert labels == ["base rate of glaucoma", "hit rate of the test", "false positive rate of the test"]
 
 
 def test_chances_that_do_not_add_up_are_passed_on_as_stated() -> None:

@@ -25,6 +25,12 @@ class Causes:
     def own(self) -> frozenset[str]:
         return stems(*self.names)
 
+    @property
+    def is_condition(self) -> bool:
+        """Whether the cause is plainly something that a test would be positive for, unlike "fresh" or "able"."""
+        is_had = any(prior.jargon or has(prior.claim, "have") for prior in self.priors) and len(self.priors) < 2
+        return is_had or not self.priors or any(map(health, self.names))
+
     def side(self, sign: int) -> int | None:
         return None if self.present is None else self.present if sign > 0 else 1 - self.present
 
@@ -107,5 +113,6 @@ def _name_among(prior: Statement, priors: Sequence[Statement], rates: Sequence[S
     own = tuple(word for word in content(prior.words) if (word.stem, word.sign) not in others)
     uses = {word.stem: sum(word.stem in stems(rate.words) for rate in rates) for word in own}
     own = tuple(word for word in own if 0 < uses[word.stem] <= max(1, len(rates) // 2)) or own
+    own = tuple(word for word in own if uses[word.stem] or word not in prior.given) or own
     proper = tuple(word for word in own if word.is_a("name") or word.token.text.istitle())
     return proper if any(word.is_a("name") or word.token.start > prior.sentence for word in proper) else own

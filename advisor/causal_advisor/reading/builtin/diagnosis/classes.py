@@ -74,7 +74,7 @@ MEANINGS = {
         ok okay""",
     "choice": """expected expect average ev emv evpi evsi cheaper cheapest recommend best better worth maximise maximize
         minimise minimize should_we should_i choose""",
-    "hedge": """at_least at_most more_than never will may might can whether either only nor doubt~ fear~ expect~
+    "hedge": """almost nearly at_least at_most more_than never will may might can whether either only nor doubt~ fear~ expect~
         hope_that hope_for hopes_for wonder~ before until""",
     "again": "second third again retest~ repeat~ another twice",
     "unit": "second~ minute~ hour~ day~ week~ month~ year~ am pm old kg km cm mm mg ml mile~ degree~",
@@ -90,7 +90,8 @@ DANGERS = {
     oversampled enriched family_history sister brother husband wife twin inconclusive spoiled expired
     """: "How does that change the chances?",
     """odds rarely seldom hardly barely unlikely always escape~ avoid~ evade~ yet_to unless except apart_from
-    other_than double~ halve~ times_as times_more twice_as half_as rule~_out exactly_one_result
+    other_than double~ halve~ times_as times_more twice_as half_as rule~_out exactly_one_result or_more or_less
+    or_higher or_lower or_above or_below
     """: "Could you say that plainly, with the chance that results?",
     """would_have had_not intervene~ intervention force~ confounder~ confounded causal effect on_purpose deliberately
     artificially we_make i_make we_made i_made

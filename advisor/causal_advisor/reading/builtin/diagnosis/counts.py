@@ -7,9 +7,10 @@ from causal_advisor.reading.builtin.diagnosis.causes import Causes
 from causal_advisor.reading.builtin.diagnosis.rates import Rate
 from causal_advisor.reading.builtin.diagnosis.statements import Share, Statement
 from causal_advisor.reading.builtin.diagnosis.story import Story
-from causal_advisor.reading.builtin.diagnosis.words import having, tokens_of
+from causal_advisor.reading.builtin.diagnosis.words import having, says, tokens_of
 from causal_advisor.reading.builtin.grammar.ledger import Unclear
 
+_ELSEWHERE = "public community general controls recruited enrolled"  # A study may choose how many of each it has.
 _HOW_MANY = "How many cases are there of each kind, and how many of each showed the evidence?"
 
 
@@ -17,6 +18,8 @@ def as_shares(story: Story, priors: tuple[Statement, ...]) -> tuple[list[Stateme
     """The statements and priors, with each counted prior as a share of the total, and no statement of that total."""
     if not priors or not priors[0].is_count:
         return story.statements, priors
+    if says(story.words, _ELSEWHERE):
+        raise Unclear("Are the counts typical of the case that you ask about? If not, what is its base rate?")
     counts = tuple(prior.share.top[0] for prior in priors)
     numbers = [*tokens_of(having(story.words, "count"))]
     numbers += [statement.share.top[0] for statement in story.statements if statement.is_count]

@@ -68,6 +68,7 @@ def agreement(said: Words, known: Words) -> int:
         said, known = (tuple(w for w in words if not w.is_a("subject") or w.stem in shared) for words in (said, known))
     is_shared = any(word.stem in stems(said) and not word.is_a("subject") for word in known)
     is_replaced = _gaps(said, stems(known)) & _gaps(known, stems(said))
+    is_replaced |= {(word.stem, "") for word in content(said, stems(known)) if says([word], "out off down up away")}
     if not is_shared or is_replaced or _loses_negation(said, known) or _loses_negation(known, said):
         return 0
     return likeness(said, known)

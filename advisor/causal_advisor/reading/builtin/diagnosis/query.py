@@ -44,7 +44,7 @@ def query_of(scene: Scene) -> Query:
     if len(values := having(target, "predictive")) == len(scene.tests) == 1 and causes.present is not None:
         result = 1 if values[0].text.startswith("p") else -1
         return Query([(0, result)], causes.side(result))
-    seen = seen_in(scene, given)
+    seen = seen_in(scene, target, given)
     if not seen and not given and (result := _result_asked(target, scene)):
         return Query([], result=result)
     check_all_seen(seen, scene)
@@ -159,5 +159,5 @@ def _check_tested_for(target: Words, scene: Scene) -> None:
             name = causes.names[0]
             is_condition = has(prior.claim, "have") or (health(name) and not content(name, stems(target)))
             is_named = stems(name) & stems(target) - stems(having(target, "ill"))
-            if not is_condition and (not is_named or (prior.share.value > 0.5 and not causes.present)):
+            if not is_condition and not is_named:
                 raise Unclear("How common is the condition that the test looks for, before any test?")

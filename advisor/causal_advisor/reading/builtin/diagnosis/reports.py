@@ -57,8 +57,8 @@ class Scene:
         return [(index, result) for index, result in found if result]
 
 
-def seen_in(scene: Scene, given: Sequence[Words]) -> Seen:
-    """`given` holds the question's own conditions."""
+def seen_in(scene: Scene, target: Words, given: Sequence[Words]) -> Seen:
+    """`target` is what the question asks about, and `given` holds its own conditions."""
     figures = [token.start for statement in scene.story.statements for token in statement.share.top]
     place = {words: words[-1].token.start for words in scene.story.remarks} | dict.fromkeys(
         given, len(scene.ledger.text)
@@ -82,10 +82,15 @@ def seen_in(scene: Scene, given: Sequence[Words]) -> Seen:
     # A remark before the figures may only set the scene, so it yields to a later one on the same test.
     late = {test for words, seen in reports.items() if place[words] > min(figures) for test, _ in seen}
     for words in [words for words in reports if place[words] < min(figures) and not has(sum(reports, ()), "again")]:
-        if dict(reports[words]).keys() <= late and not has(words, "count", "every"):
+        if (
+            dict(reports[words]).keys() <= late
+            and not has(words, "count", "every")
+            and not says(words, "positive negative")
+        ):
             del reports[words]
     for words in reports:
         _check_plain(words, words in given or words[0].is_a("if"), scene)
+        _check_same_case(words, target, scene)
     return _repeated(reports or _findings(scene), scene)
 
 
@@ -111,8 +116,26 @@ def _check_plain(words: Words, is_supposed: bool, scene: Scene) -> None:
     acts = says(opening[1:], "give make") or (bool(content(opening[1:])) and not has(opening, *RESULT, "detect"))
     is_action = is_supposed and says(opening[:1], "we i you") and acts
     is_breakdown = words[-1].text.startswith("fail") and not any(has(test.words, "verdict") for test in scene.tests)
-    if has(words, "hedge") or is_action or is_breakdown or len(having(words, *DENIAL)) > 1:
+    # To pass is negative only if the test looks for something wrong.
+    is_bridged = has(words, *RESULT) and not any(
+        has(rate.event, *RESULT) for test in scene.tests for rate in test.rates.values()
+    )
+    is_open = is_bridged and (scene.causes.present is None or (has(words, "verdict") and not scene.causes.is_condition))
+    if has(words, "hedge") or is_action or is_breakdown or is_open or len(having(words, *DENIAL)) > 1:
         raise Unclear(f"What result does {scene.quote(words)} report?")
+
+
+def _check_same_case(words: Words, target: Words, scene: Scene) -> None:
+    """Daisy's result says nothing of Bess, and the base rate of "young cows" is not that of "an old cow"."""
+    subject = at_verb(words)[0]
+    asked = [word for word in scene.new_in(target) if word.token.text.istitle()]
+    is_another = len(subject) == 1 and bool(content(subject)) and subject[0].token.text.istitle() and bool(asked)
+    is_another = is_another and not subject[0].is_a("name", *RESULT)
+    groups = [content(prior.given)[-2:] for prior in scene.causes.priors]
+    kinds = [group for group in groups if len(group) == 2 and group[0].token.end + 1 == group[1].token.start]
+    is_of_a_kind = len(subject) == 3 and subject[1] in scene.new_in(subject) and not has(subject, *RESULT)
+    if is_another or (is_of_a_kind and any(kind[1].stem == subject[2].stem for kind in kinds)):
+        raise Unclear(f"Is {scene.quote(subject)} the case that you ask about, and do the figures hold for it?")
 
 
 def _check_harmless(words: Words, is_late: bool, is_last: bool, scene: Scene) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from causal_advisor.reading.builtin.diagnosis.causes import ROUNDING, Causes
 from causal_advisor.reading.builtin.diagnosis.phrases import agreement, at_verb
@@ -25,6 +26,7 @@ from causal_advisor.reading.builtin.grammar.ledger import Unclear
 class Wording:
     words: Words  # Less those for the causes and the population.
     result: int  # 1 if it says "positive" in any of the usual ways, -1 for "negative", and otherwise 0.
+    title: frozenset[str] = frozenset()  # As in "the old test" and "test B".
 
 
 @dataclass
@@ -43,6 +45,9 @@ class Test:
         return same.value if same else 1 - other.value if other else None
 
     def result_in(self, said: Wording) -> int:
+        titles = [known.title for known, _ in self.wordings if known.title]
+        if said.title and titles and not any(said.title & title for title in titles):
+            return 0
         found = {said.result * known.result * result for known, result in self.wordings} - {0}
         found = found or {agreement(said.words, known.words) * result for known, result in self.wordings} - {0}
         return found.pop() if len(found) == 1 else 0
@@ -59,7 +64,9 @@ def wording_of(words: Words, causes: Causes) -> Wording:
     if has(subject[:1], "article") and content(rest) and len(content(subject)) == 1:
         words = (*(replace(word, kinds=word.kinds | {"subject"}) for word in subject), *rest)
     own = content(words, causes.population | causes.own)
-    return Wording(own or having(words, "detect")[:1], _result(words, causes))
+    pairs = [(a, b) for a, b in pairwise(words) if (a.text == "test" and b.is_a("name")) or b.text == "test"]
+    title = stems(word for pair in pairs for word in pair if word in own and not word.is_a(*RESULT, "again", "detect"))
+    return Wording(own or having(words, "detect")[:1], _result(words, causes), title - {"first"})
 
 
 def tests_of(rates: Sequence[Rate], causes: Causes, is_literal: bool) -> list[Test]:
@@ -120,15 +127,26 @@ def _result(words: Words, causes: Causes) -> int:
 
 def _said(rate: Rate, causes: Causes, is_literal: bool) -> Wording:
     said, statement = wording_of(rate.event, causes), rate.statement
+    judged = having(rate.event, *JUDGED) if not is_literal and not has(rate.event, *RESULT) else ()
+    if (
+        (judged or statement.jargon)
+        and len(causes.priors) == 1
+        and causes.priors[0].share.value > 0.5
+        and not causes.is_condition
+    ):
+        raise Unclear("Which case does the test look for, and how common is that case?")  # "96% of eggs are fresh".
     if statement.jargon in NAMED_RATES:
-        if has(rate.event, "not") or has(rate.group + statement.subject[1:3], *RESULT):
+        if (
+            has(rate.event, "not")
+            or says(rate.group, "all results")
+            or has(rate.group + statement.subject[1:3], *RESULT)
+        ):
             raise Unclear(f"What is the {statement.share.text} the chance of, and among whom?")
         name = wording_of(rate.group, causes).words + said.words
         return Wording(tuple(word for word in name if not word.is_a(*RESULT)), NAMED_RATES[statement.jargon][1])
     if statement.jargon == "ratio":
         return Wording(said.words, 1 if rate.value > 1 else -1)
-    judged = having(rate.event, *JUDGED)
-    if judged and not is_literal and not has(rate.event, *RESULT) and len(causes.names) == 2:
+    if judged and len(causes.names) == 2:
         side = 1 if rate.cause == (causes.present or 0) else -1
         return Wording(content(said.words, {"correct"}), judged[0].sign * side)
     return said

@@ -66,7 +66,11 @@ def statement_of(words: Words, figure: Word, given: Words, sentence: int) -> Sta
     else:
         group, subject, claim = _predicated(before, after)
     jargon = {kind for word in words for kind in word.kinds if kind in JARGON}
-    if len(jargon) > 1 or has(group + early + late + given, *JARGON.keys() - {"prior"}):
+    at = words.index(figure)
+    is_relative = says(words[at + 1 : at + 2], "more less higher lower fewer") or (
+        jargon and says(words[:at][-1:], "by not")
+    )
+    if is_relative or len(jargon) > 1 or has(group + early + late + given, *JARGON.keys() - {"prior"}):
         raise Unclear(f"What is the {figure.token.text} the chance of, and among whom?")
     share = Share((figure.token,) if figure.token.quantity else ())
     given = tuple(word for part in (given, fronted, group, early, late) for word in negated(part))
