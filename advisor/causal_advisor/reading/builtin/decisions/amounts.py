@@ -9,7 +9,7 @@ from itertools import pairwise
 from causal_advisor.reading.builtin.decisions.facts import Amount, Facts, Role
 from causal_advisor.reading.builtin.decisions.parts import MONEY, Part
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
-from causal_advisor.reading.builtin.grammar.message import figures, is_count
+from causal_advisor.reading.builtin.grammar.message import is_count
 from causal_advisor.reading.builtin.grammar.phrases import Stems, stems
 from causal_advisor.reading.builtin.grammar.sentences import Sentence
 from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, first_index, having
@@ -22,7 +22,7 @@ _QUALIFIERS = ("sure", "extra", "always", "total", "period", "gross", "net")
 
 def payoffs_in(sentences: Sequence[Sentence], ledger: Ledger) -> dict[Token, str | None]:
     """The payoffs with their units. The 9 of "9 lifts" is none, when the others are in dollars or in minutes."""
-    units = {t: _unit(t, s.tokens) for s in sentences for t in having(s.tokens, "amount")}
+    units = {t: unit_of(t, s.tokens) for s in sentences for t in having(s.tokens, "amount")}
     money = [unit for token, unit in units.items() if token.quantity and token.quantity.unit]
     counts = Counter(unit.rstrip("s") for token, unit in units.items() if unit and not is_count(token))
     usual = counts.most_common(1)[0][0] if counts and not money else None
@@ -34,7 +34,7 @@ def payoffs_in(sentences: Sequence[Sentence], ledger: Ledger) -> dict[Token, str
             payoffs[token] = token.quantity.unit
         elif unit and unit.rstrip("s") == usual:
             payoffs[token] = max((other for other in units.values() if other and other.rstrip("s") == usual), key=len)
-        elif not is_count(token) and not _is_a_name(token, ledger) and (not unit or token.quantity.is_scaled):
+        elif not is_count(token) and not is_a_name(token, ledger) and (not unit or token.quantity.is_scaled):
             payoffs[token] = None
     return payoffs if not is_unitless else {t: u for t, u in payoffs.items() if not is_count(t)}
 
@@ -111,48 +111,9 @@ def scale_of(amount: Amount, ledger: Ledger) -> tuple[str, float] | None:
     return (found[0], factor) if factor and abs(amount.token.value) < 10_000 else None
 
 
-def without_bygones(sentences: Sequence[Sentence], asked: Tokens, ledger: Ledger) -> list[Sentence]:
-    """Set aside a sentence that says only that a sum is spent or at hand, unless the question could take it in."""
-    kept = []
-    for sentence in sentences:
-        tokens = sentence.tokens
-        numbers = figures(tokens)
-        is_spent = any(token.word in ("spent", "paid", "sunk") for token in tokens[: first_index(tokens, "number")])
-        is_gone = (
-            is_spent and having(tokens, "gone") and any(t.word in ("has", "have", "'ve", "already") for t in tokens)
-        )
-        if (
-            is_gone
-            and len(numbers) == 1
-            and not having(asked, "total", "towards")
-            and not having(tokens, "towards", "if")
-        ):
-            ledger.set_aside(numbers[0], "It is already spent, whichever option is taken.")
-            ledger.place(tokens, "past", "not")
-        elif _is_a_purse(sentence, sentences) and having(asked, "income") and not having(asked, "total", "towards"):
-            ledger.set_aside(numbers[0], "It is the money at hand, and covers every option.")
-        else:
-            kept.append(sentence)
-    return kept
-
-
-def _is_a_purse(sentence: Sentence, sentences: Sequence[Sentence]) -> bool:
-    """As in "Jo has $10,000 to invest", where no option costs more."""
-    tokens = sentence.tokens
-    at = first_index(tokens, "number")
-    is_held = having(tokens[:at][-1:], "have") and [t.word for t in tokens[at + 1 :]] in (
-        ["to", "invest"],
-        ["to", "spend"],
-    )
-    costs = [
-        t.value for s in sentences if having(s.tokens, "loss", "charge", "pay") for t in having(s.tokens, "amount")
-    ]
-    return bool(is_held) and tokens[at].value >= max(costs, default=0)
-
-
 def check_rates(facts: Facts, asked: Tokens, ledger: Ledger) -> None:
     """Amounts "per acre" can be compared only with other amounts per acre."""
-    rates = {a.token: rate for a in facts.amounts if (rate := _rate(a)) and not rate[-1].is_a("period")}
+    rates = {a.token: rate for a in facts.amounts if (rate := rate_of(a)) and not rate[-1].is_a("period")}
     is_even = len({rate[-1].stem for rate in rates.values()}) == 1 and not having(asked, "total")
     for option in facts.options if rates else ():
         is_rated = [amount.token in rates for amount in option.amounts if amount.token.value]
@@ -161,38 +122,7 @@ def check_rates(facts: Facts, asked: Tokens, ledger: Ledger) -> None:
     ledger.place((token for rate in rates.values() for token in rate), "repeat")
 
 
-def set_aside_scenery(facts: Facts, asked: Tokens, ledger: Ledger) -> None:
-    """A count or a date in the story is no figure of the model, unless a payoff could be multiplied by it."""
-    amounts = facts.amounts
-    rates = any(map(_rate, amounts))
-    first = min((amount.token.start for amount in amounts), default=0)
-    is_timed = any(having(amount.words, "period", "time") and not _is_money(amount) for amount in amounts)
-    is_summed = any(t.is_a("total") and not having(asked[i + 1 : i + 3], *MONEY) for i, t in enumerate(asked))
-    if rates or is_summed or having(asked, "repeat"):
-        return
-    is_timed |= any(token.start > first for token in having(ledger.tokens, "period"))
-    taken: Stems = stems(asked) | stems(token for amount in amounts for token in amount.words[-1:])
-    for tokens in (*facts.idle, *(option.words for option in facts.options)):
-        for index, token in enumerate(tokens):
-            if not token.is_a("amount") or not token.quantity or token.quantity.unit or ledger.is_placed(token):
-                continue
-            nouns = tokens[index + 1 : index + 3]
-            is_governed = having(tokens[max(0, index - 2) : index], "gain", "loss", "pay", "evasion", "take")
-            is_factor = having(nouns, "round", "repeat") or (having(nouns, "period", "time") and is_timed)
-            is_thing = _unit(token, tokens) and not stems(nouns[:1]) & taken and not having(tokens, "share")
-            is_name = _is_a_name(token, ledger) and all(amount.unit or not amount.token.value for amount in amounts)
-            is_aside = (
-                tokens[index - 1].word == "with"
-                or having(nouns, "distance")
-                or tokens[0].is_a("relative")
-                or having(nouns, "period")
-            )
-            is_aside = is_aside and not any(having(amount.words, "piece") for amount in amounts)
-            if ((is_thing and is_aside) or is_name) and not is_governed and not is_factor:
-                ledger.set_aside(token, "It sets the scene, and no payoff or chance is worked out from it.")
-
-
-def _unit(token: Token, tokens: Tokens) -> str | None:
+def unit_of(token: Token, tokens: Tokens) -> str | None:
     following = [t for t in tokens[tokens.index(token) + 1 :][:2] if not t.is_a("extra")]
     if token.quantity and token.quantity.unit:
         return token.quantity.unit
@@ -201,7 +131,7 @@ def _unit(token: Token, tokens: Tokens) -> str | None:
     return noun.text if noun and (is_noun or noun.word.startswith("qaly")) else None
 
 
-def _is_a_name(token: Token, ledger: Ledger) -> bool:
+def is_a_name(token: Token, ledger: Ledger) -> bool:
     """As in "Highway 101", "a 12-seat van" and "in 2019"."""
     at = ledger.tokens.index(token)
     before = ledger.tokens[at - 1]
@@ -214,11 +144,7 @@ def _is_year(token: Token) -> bool:
     return token.text.isdigit() and 1900 < token.value < 2100
 
 
-def _is_money(amount: Amount) -> bool:
-    return amount.token.quantity is not None and amount.token.quantity.unit is not None
-
-
-def _rate(amount: Amount) -> Tokens:
+def rate_of(amount: Amount) -> Tokens:
     """The "a crate" of "$30 a crate"."""
     after = amount.words[amount.words.index(amount.token) + 1 :] if amount.token in amount.words else ()
     for word, noun in pairwise(after[:4]):
@@ -246,7 +172,7 @@ def _role(before: Tokens, after: Tokens, is_cost: bool | None) -> Role | None:
         word = next((verb for verb in verbs[::-1] if verb.is_a("receive", "pay", "loss", "sell")), word)
     if word and word.is_a("loss") and any(t.is_a("income") and t.is_a("receive") for t in before):
         return "charge"  # "Saves a $900 fine".
-    is_price = bool(before) and before[-1].word in ("for", "at") and not having(before[-2:], "chance", "share")
+    is_price = len(before) > 1 and before[-1].word in ("for", "at") and not having(before[-2:], "chance", "share")
     if is_price and having(before, "sell"):
         return "gain"
     if is_price and not having(before, "receive"):

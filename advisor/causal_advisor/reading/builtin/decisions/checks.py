@@ -123,14 +123,21 @@ def _is_harmless(branch: Branch, lottery: Lottery, footing: Footing) -> bool:
     if footing.is_cost:
         return sum(other.is_implied for other in branches_in(lottery)) == 1
     contests = [t for other in lottery for t in other.event if t.stem in ("win", "accept") and other is not branch]
-    if len(lottery) == 2 and contests and sign(contests) > 0 and all(amount.role != "loss" for amount in stated):
+    has_inner_rest = any(inner.chance == "rest" for other in lottery for inner in other.inner)  # It may be this case's.
+    if (
+        len(lottery) == 2
+        and contests
+        and not has_inner_rest
+        and sign(contests) > 0
+        and all(amount.role != "loss" for amount in stated)
+    ):
         return True  # A bid that is not won brings nothing.
     is_prize = all(any(token.word.startswith(("win", "prize")) for token in amount.words) for amount in stated)
     return bool(stated) and not branch.event and (is_prize or all(having(amount.words, "extra") for amount in stated))
 
 
 def _adds_up(sure: Sequence[Amount], uncertain: Sequence[Amount], lottery: Lottery, footing: Footing) -> bool:
-    if any(having(amount.words, "total") for amount in uncertain):
+    if any(having(amount.words, "total") or _is_restated(amount) for amount in uncertain):
         return False
     if all(having(amount.words, "extra") for amount in uncertain) or all(having(a.words, "always") for a in sure):
         return True
@@ -143,6 +150,12 @@ def _adds_up(sure: Sequence[Amount], uncertain: Sequence[Amount], lottery: Lotte
     is_money = all(amount.token.quantity and amount.token.quantity.unit for amount in uncertain)
     has_free_case = any(not any(a.token.value for a in branch.amounts) and not branch.inner for branch in lottery)
     return is_harm or all(map(_is_fee, sure)) or (has_causes and is_money and has_free_case and is_own_cost)
+
+
+def _is_restated(amount: Amount) -> bool:
+    """As in "a delay that makes it 60 minutes"."""
+    before = amount.words[: amount.words.index(amount.token)][-1:]
+    return any(token.word in ("it", "to", "comes to", "come to") or token.is_a("take") for token in before)
 
 
 def _is_attribute(amount: Amount) -> bool:

@@ -59,7 +59,7 @@ def is_hedged(part: Part, setting: Tokens) -> bool:
     is_possible = any(
         token.word in ("might", "could", "may", "can") and having(head[index + 1 : index + 2], "result", "be")
         for index, token in enumerate(head)
-    ) and not (having(part.tokens, "sell", "sure", "take") or (having(head, "pay") and part.closer == "or"))
+    ) and not (having(part.tokens, "sell", "sure", "take") or (having(head, "pay") and part.closer in ("or", ",")))
     body = part.body
     at = body.index(setting[0]) if setting and setting[0] in body else 0
     is_case = at > 1 and body[at - 2].word in ("in", "under", "during", "on") and body[at - 1].word in ("a", "an")

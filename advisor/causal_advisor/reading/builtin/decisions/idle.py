@@ -7,7 +7,7 @@ from causal_advisor.reading.builtin.decisions.parts import MONEY
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.message import figures, unknown_words
 from causal_advisor.reading.builtin.grammar.phrases import Stems, mentioned, stems
-from causal_advisor.reading.builtin.grammar.tokens import Tokens, having
+from causal_advisor.reading.builtin.grammar.tokens import Tokens, first_index, having
 from causal_tools.wording import quoted
 
 
@@ -17,6 +17,9 @@ def check_idle(facts: Facts, known: Stems, events: Stems, ledger: Ledger) -> Non
     names = [option.words for option in facts.options]
     for words in facts.idle:
         if not stems(words) or all(ledger.is_placed(t) or any(t in name for name in names) for t in words):
+            continue
+        if _denies_the_risk(words, events, facts):
+            ledger.place(words, "abolish", "not")
             continue
         subjects = mentioned(words[:4], names)
         is_about_one = len(subjects) == 1 and len(names) > 1
@@ -52,6 +55,21 @@ def check_idle(facts: Facts, known: Stems, events: Stems, ledger: Ledger) -> Non
 
 def _new(words: Tokens, known: Stems) -> Tokens:
     return unknown_words(words, known, *HARMLESS, "independent", "always", "study", "full", "learn", "after")
+
+
+def _denies_the_risk(words: Tokens, events: Stems, facts: Facts) -> bool:
+    """As "which eliminates the risk" and "a new lift will not fail" do, of an option that is sure in any case."""
+    gambles = mentioned(words, [option.words for option in facts.options])
+    if any(facts.options[index].outcomes for index in gambles) or all(option.outcomes for option in facts.options):
+        return False
+    at = first_index(words, "abolish")
+    is_risk = having(words[at:], "chance", "harm") or stems(words[at:]) & events
+    is_abolished = is_risk and not stems(words[:at]) and not having(words, "not", "helper")
+    is_immune = words[0].word in ("a", "an") and len(having(words, "not")) == 1 and words[-1].is_negative
+    is_partial = having(words, "most", "hedge", "repeat", "number") or any(
+        t.word in ("some", "part", "much") for t in words
+    )
+    return bool(is_abolished or is_immune) and not is_partial
 
 
 def _is_reassuring(words: Tokens) -> bool:

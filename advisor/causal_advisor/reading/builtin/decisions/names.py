@@ -27,6 +27,8 @@ def name_options(
             option = options[spare[0] if owner is None else owner]
             if not option.is_named or (owner is not None and _is_reworded(item, option)):
                 option.name, option.words = _lowered(ledger.words(item)), option.words + item
+            elif owner is None and not having(item, "not"):
+                option.name += f" ({_lowered(ledger.words(item))})"
             ledger.place(item, "not", "change", "adjust")
             option.is_named = True
     _name_the_nameless(options, ledger)

@@ -67,7 +67,7 @@ def parts_of(sentence: Sentence, payoffs: frozenset[Token], ledger: Ledger) -> l
 
 
 def _with_exceptions(parts: list[Part], ledger: Ledger) -> list[Part]:
-    """ "$900 unless it rains, in which case $200" is "$900 otherwise; if it rains, $200"."""
+    """Read "$900 unless it rains, in which case $200" as "$900 otherwise; if it rains, $200"."""
     for index, part in enumerate(parts[1:-1], 1):
         if part.tokens[0].word in _EXCEPT and parts[index - 1].is_bare and not part.amount:
             ledger.place(part.tokens[:1])
@@ -150,7 +150,9 @@ def _rest_words(tokens: Tokens) -> Tokens:
     """The words "otherwise" and "on the other days"."""
     for index, token in enumerate(tokens[1:], 1):
         nouns = tokens[index + 1 : index + 3]
-        is_time = any(noun.is_a("period") or noun.word in ("half", "time", "times", "cases") for noun in nouns)
+        is_time = any(
+            noun.is_a("period") or is_count(noun) or noun.word in ("half", "time", "times", "cases") for noun in nouns
+        )
         if token.word in ("other", "remaining") and tokens[index - 1].word == "the" and is_time:
             return token, *(noun for noun in nouns if noun.is_a("repeat") or is_count(noun))
     return having(tokens, "else")

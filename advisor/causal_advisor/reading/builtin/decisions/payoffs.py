@@ -87,8 +87,9 @@ def _is_cost(facts: Facts, goal: Goal, ledger: Ledger) -> bool:
         t.word.endswith(("value", "emv", "worth", "payoff", "wealth", "utility")) or t.word == "ev"
         for t in ledger.tokens
     )
-    is_value |= goal.noun is not None and (goal.noun.word == "pay" or bool(having(ledger.tokens, "sell")))
     is_value &= not having(ledger.tokens, "buyer") or any(t.word in ("payoff", "wealth") for t in ledger.tokens)
+    is_selling = having(ledger.tokens, "sell") and not any(token.word in ("buy", "buying") for token in ledger.tokens)
+    is_value |= goal.noun is not None and (goal.noun.word == "pay" or bool(is_selling))
     is_time = any(amount.unit and amount.unit.lower().startswith(_TIMES) for amount in amounts)
     if is_time and any(token.word.startswith(("liv", "life", "surviv")) for token in ledger.tokens):
         return False

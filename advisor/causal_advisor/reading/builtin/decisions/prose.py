@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
+from causal_advisor.reading.builtin.decisions.actors import name_by_setting
 from causal_advisor.reading.builtin.decisions.amounts import amount_of, check_verbs, payoffs_in, scale_of
 from causal_advisor.reading.builtin.decisions.events import event_of, is_hedged, place_event, setting_of
 from causal_advisor.reading.builtin.decisions.facts import Amount, Belief, Facts, Option, Outcome, walk
-from causal_advisor.reading.builtin.decisions.options import name_by_setting, passages_of
+from causal_advisor.reading.builtin.decisions.options import passages_of
 from causal_advisor.reading.builtin.decisions.parts import Part, parts_of
 from causal_advisor.reading.builtin.decisions.stakes import with_stake_repeated
 from causal_advisor.reading.builtin.decisions.subjects import is_akin, telling
@@ -225,6 +226,8 @@ class _Reader:
             is_left = not amount.token.value or (is_later and (is_trailing or amount.role == "gain"))
             if amount.token.word == "free" and any(other.token.value for other in self.option.sure):
                 raise Unclear(f"You wrote {self.ledger.quote(part.tokens)}. What is there still to pay?")
+            if part.opener == "or" and self.option.sure and not self.option.outcomes and not is_case:
+                raise Unclear(f"Is {self.ledger.quote(part.tokens)} another option, or another outcome? How likely?")
             if having(part.tokens, "always") and not having(setting, "verdict"):
                 self.option.sure.append(amount)
                 self.ledger.place(part.tokens, "past")

@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Sequence
 
-from causal_advisor.reading.builtin.decisions.amounts import check_rates, set_aside_scenery, without_bygones
+from causal_advisor.reading.builtin.decisions.amounts import check_rates
 from causal_advisor.reading.builtin.decisions.asks import (
     Wish,
     check_asks,
@@ -24,6 +24,7 @@ from causal_advisor.reading.builtin.decisions.payoffs import footing_of
 from causal_advisor.reading.builtin.decisions.plans import plan_of, wish_with
 from causal_advisor.reading.builtin.decisions.prose import read_prose
 from causal_advisor.reading.builtin.decisions.risk import risk_in, with_risk
+from causal_advisor.reading.builtin.decisions.scenery import set_aside_scenery, without_bygones
 from causal_advisor.reading.builtin.decisions.studies import Study, study_in
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.message import Message, figures, set_aside_counts

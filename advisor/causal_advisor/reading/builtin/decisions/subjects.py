@@ -15,7 +15,9 @@ _VAGUE = (*MONEY, "mean", "total", "extra", "instead", "period", "always", "offe
 def subject_of(part: Part) -> Tokens:
     """The leading phrase: "The wedding", "Under a buyout", "If he waits". It is empty if that is "it" or "profit"."""
     if part.condition and not part.amount:
-        return tidied(_predicate(tuple(token for token in part.condition[1:] if token.word != "instead")))
+        condition = tuple(token for token in part.condition[1:] if token.word != "instead")
+        deed = tidied(_predicate(condition))
+        return deed if telling(deed) else tidied(condition[: first_index(condition, "verdict")]) or deed
     words = tuple(token for token in part.head if not token.is_a("instead", "else", "then"))
     if "who" in (spelt := [token.word for token in words]):
         words = words[spelt.index("who") + 1 :]
@@ -74,7 +76,7 @@ def name_in(tokens: Tokens) -> Tokens:
 
 def tidied(tokens: Tokens, keeps: str = "") -> Tokens:
     """Without the small words at either end, nor the "for a guaranteed" that leads up to an amount."""
-    kept = [i for i, t in enumerate(tokens) if not t.is_a(*_LOOSE, "filler", "person") or t.word == "without"]
+    kept = [i for i, t in enumerate(tokens) if not t.is_a(*_LOOSE, "filler", "person") or t.word in ("without", "stay")]
     while len(kept) > 1 and not keeps and _is_padding(tokens, kept[-1]):
         kept.pop()
     end = kept[-1] + 1 if kept else 0

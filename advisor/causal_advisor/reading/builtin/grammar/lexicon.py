@@ -66,8 +66,8 @@ PAYOFFS = {
         score~ offer~ charge~ take~ leave~ provide~ deliver~ require~ incur~ mean~ come~_to faces involve~ guarantee~
         quote~ add~ gross~ stands_to risks""",
     "deed": """sell~ sold sale repair~ replace~ replacement invest~ investment settle~ settlement rent~ fix~ lease~
-        accept~ reject rejecting refuse refusing keep~ delay~ stake ticket fare salary salaried royalties premium fixed
-        flat safe risky steady""",
+        grant accept~ reject rejecting refuse refusing keep~ delay~ stake ticket fare salary salaried royalties premium
+        fixed flat safe risky steady""",
     "happen": """make~_up account~_for imposed introduced comes_through comes come came arrives strikes takes_place
         materialises materializes develops""",
     "gone": "sunk gone non-refundable irrecoverable unrecoverable cannot_be_recovered not_be_recovered",
@@ -76,7 +76,8 @@ PAYOFFS = {
     "cleared": "clear~ ahead better_off up",
     "buyer": "buy~ buyer purchase~ hire~ sued defendant supplier~ contractor~ courier~ need~",
     "piece": "ticket~ fare~ seat~ item~ unit~ dose~",
-    "distance": "mile~ km kilometre~ kilometer~",
+    "distance": "square metre~ acre~ hectare~ mile~ km kilometre~ kilometer~",
+    "abolish": "eliminate~ remove~ rule~_out prevent~",
     "duty": "must have_to has_to need~_to",
     "against": "against_us against_me against_her against_him worse_off poorer behind short adrift",
     "usual": "normally ordinarily usually typically",
