@@ -272,7 +272,7 @@ class _Reader:
             names = next(iter(listed_words(sentence, count)), ())
             chances = chances[:1] * len(names) if chances[0].is_a("equal") else chances
             lists.append([Outcome(sentence, names[i : i + 1], chance) for i, chance in enumerate(chances)])
-        lists.append([Outcome(belief.event, belief.event, belief.chance) for belief in self.facts.beliefs])
+        lists.append([Outcome((belief.chance,), belief.event, belief.chance) for belief in self.facts.beliefs])
         return next((cases for cases in lists if len(cases) == count), [])
 
 
