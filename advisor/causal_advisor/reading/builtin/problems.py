@@ -59,7 +59,7 @@ def _read(message: Message, ledger: Ledger) -> Draft:
     if not figures(tokens):
         raise Unclear(_START)
     # Two sums of money or more are payoffs, whatever the question's words.
-    if is_chance and (sum(has_unit) < 2 or not having(message.asked, "choose")):
+    if is_chance and (sum(has_unit) < 2 or not having(message.asked, "choose", "gain", "loss")):
         return read_diagnosis(message, ledger)
     return read_decision(message, ledger)
 

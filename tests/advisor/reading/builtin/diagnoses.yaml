@@ -241,3 +241,11 @@
   value: bayes(0.06, 0.7 * 0.8, 0.1 * 0.6)
 - text: "- Kiln A (prior 0.6): crazed glaze with probability 0.1\n- Kiln B (prior 0.4): crazed glaze with probability 0.3\n\nA pot has a crazed glaze. What is the probability that it came from Kiln B?"
   value: bayes(0.4, 0.3, 0.1)
+- text: "A disease affects 2% of the population. A test for it never misses a case, but it gives a false positive for 4% of healthy people. A person tests positive. What is the probability that the person has the disease?"
+  value: bayes(0.02, 1, 0.04)
+- text: "A lock is jammed on 5% of mornings. A jammed lock always squeaks, and a working lock squeaks 10% of the time. The lock squeaks. What is the probability that it is jammed?"
+  value: bayes(0.05, 1, 0.1)
+- text: "The chance of snow is 30%. If it snows, the school closes with probability 0.6. Otherwise, it closes with probability 0.05. Given that the school closes, what is the probability that it snowed?"
+  value: bayes(0.3, 0.6, 0.05)
+- text: "A patient has a 35% chance of having a kidney stone. An ultrasound shows a stone in 70% of patients who have one and in 8% of patients who do not. The ultrasound shows no stone. What is the probability that she has one?"
+  value: bayes(0.35, 0.3, 0.92)

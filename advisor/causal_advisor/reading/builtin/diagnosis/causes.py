@@ -6,7 +6,7 @@ from itertools import combinations
 
 from causal_advisor.reading.builtin.diagnosis.phrases import likeness
 from causal_advisor.reading.builtin.diagnosis.statements import Statement
-from causal_advisor.reading.builtin.diagnosis.words import DENIAL, Words, content, has, having, stems
+from causal_advisor.reading.builtin.diagnosis.words import DENIAL, Words, content, has, having, says, stems
 from causal_advisor.reading.builtin.grammar.ledger import Unclear
 
 ROUNDING = 0.0051
@@ -28,7 +28,10 @@ class Causes:
     @property
     def is_condition(self) -> bool:
         """Whether the cause is plainly something that a test would be positive for, unlike "fresh" or "able"."""
-        is_had = any(prior.jargon or has(prior.claim, "have") for prior in self.priors) and len(self.priors) < 2
+        is_had = (
+            any(prior.jargon or has(prior.claim or prior.subject, "have") for prior in self.priors)
+            and len(self.priors) < 2
+        )
         return is_had or not self.priors or any(map(health, self.names))
 
     def side(self, sign: int) -> int | None:
@@ -60,7 +63,9 @@ def health(words: Words) -> int:
 
 
 def possible_priors(statements: Sequence[Statement]) -> Iterator[tuple[Statement, ...]]:
-    plain = [statement for statement in statements if not statement.jargon][:_MOST_STATEMENTS]
+    plain = [statement for statement in statements if not statement.jargon and not statement.share.fixed][
+        :_MOST_STATEMENTS
+    ]
     if named := tuple(statement for statement in statements if statement.jargon == "prior"):
         yield from ((*named, other) for other in plain if _is_whole((*named, other)))
         yield named
@@ -92,7 +97,7 @@ def _is_whole(some: Sequence[Statement]) -> bool:
     if any(statement.is_count for statement in some):
         return all(statement.is_count for statement in some)
     total, rests = sum(s.share.value for s in some), sum(not s.share.top for s in some)
-    return total < 1 if rests == 1 else not rests and abs(total - 1) < ROUNDING * len(some)
+    return total < 1 and not some[-1].share.top if rests == 1 else not rests and abs(total - 1) < ROUNDING * len(some)
 
 
 def _condition(prior: Statement, rates: Sequence[Statement]) -> Words:
@@ -102,6 +107,7 @@ def _condition(prior: Statement, rates: Sequence[Statement]) -> Words:
     name = content(prior.claim, stems(prior.given) | common) or content(prior.subject, common)
     is_partial = has(prior.given, *DENIAL, "other") or (has(prior.given[1:], "relative") and not content(prior.given))
     is_understood = bool(prior.jargon) or (has(prior.claim, "have") and has(prior.claim, "pronoun"))  # "2% have it".
+    is_understood |= says(prior.given[:1], "before") and has(prior.subject, "chance")
     if is_partial or not (name or is_understood):
         raise Unclear("How common is the condition, before any evidence?")
     return content(name, stems(having(name, "unit"))) or name

@@ -33,7 +33,7 @@ GRAMMAR = {
     "time": "of_the_time of_the_times",
     "report": """believe~ think~ know~_that reckon~ estimate~ judge~ assume suppose are_given say~_that show~_that
         suggest~_that imagine put~""",
-    "ask": """what which who how use find calculate compute determine update revise work_out give state tell estimate is
+    "ask": """what which who how find calculate compute determine update revise work_out give state tell estimate is
         should should_we should_i""",
     "most": "most more likeliest",
     "every": "both each either every all whether whether_or_not regardless",
@@ -72,10 +72,10 @@ MEANINGS = {
         defect~ defective fault~ faulty flaw~ bad infested contaminated damaged broken""",
     "well": """healthy clean genuine legitimate innocent normal benign honest intact sound harmless controls good fine
         ok okay""",
-    "choice": """expected expect average ev emv evpi evsi cheaper cheapest recommend best better worth maximise maximize
-        minimise minimize should_we should_i choose""",
-    "hedge": """almost nearly at_least at_most more_than never will may might can whether either only nor doubt~ fear~ expect~
-        hope_that hope_for hopes_for wonder~ before until""",
+    "choice": """prefer indifferent equivalent expected expect average ev emv evpi evsi cheaper cheapest recommend best
+        better worth maximise maximize minimise minimize should_we should_i choose""",
+    "hedge": """always almost nearly at_least at_most more_than never will may might whether either only nor doubt~
+        fear~ expect~ hope_that hope_for hopes_for wonder~ before until""",
     "again": "second third again retest~ repeat~ another twice",
     "unit": "second~ minute~ hour~ day~ week~ month~ year~ am pm old kg km cm mm mg ml mile~ degree~",
     "above": "over above exceed~ more_than greater_than higher_than >",
@@ -89,7 +89,7 @@ DANGERS = {
     """correlated correlation dependent not_independent not_conditionally same_result same_sample case_control
     oversampled enriched family_history sister brother husband wife twin inconclusive spoiled expired
     """: "How does that change the chances?",
-    """odds rarely seldom hardly barely unlikely always escape~ avoid~ evade~ yet_to unless except apart_from
+    """odds rarely seldom hardly barely unlikely escape~ avoid~ evade~ yet_to unless except apart_from
     other_than double~ halve~ times_as times_more twice_as half_as rule~_out exactly_one_result or_more or_less
     or_higher or_lower or_above or_below
     """: "Could you say that plainly, with the chance that results?",

@@ -114,7 +114,7 @@ def _top(share: Share, label: str, ledger: Ledger) -> str:
 
 
 def _formula(share: Share, label: str, ledger: Ledger) -> str:
-    top = _top(share, label, ledger) or REST
+    top = _top(share, label, ledger) or share.fixed or REST
     bottom = " + ".join(ledger.cite(token, "number of cases", "cases") for token in share.bottom)
     less = "".join(f" - {ledger.cite(token, 'number of cases', 'cases')}" for token in share.less)
     return f"({top}) / ({bottom}{less})" if bottom else top

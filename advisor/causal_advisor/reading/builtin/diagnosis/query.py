@@ -157,7 +157,9 @@ def _check_tested_for(target: Words, scene: Scene) -> None:
     for prior in causes.priors:
         if not prior.jargon and all(rate.statement.jargon for test in scene.tests for rate in test.rates.values()):
             name = causes.names[0]
-            is_condition = has(prior.claim, "have") or (health(name) and not content(name, stems(target)))
+            is_condition = has(prior.claim, "have") or (
+                health(name) and not content(name, stems(target, having(name, "detect")))
+            )
             is_named = stems(name) & stems(target) - stems(having(target, "ill"))
             if not is_condition and not is_named:
                 raise Unclear("How common is the condition that the test looks for, before any test?")

@@ -78,12 +78,12 @@ def _by_name(statement: Statement, causes: Causes) -> Rate:
     if (cause := causes.named(subject)) is not None and (has_sources or is_scene):
         end = 1 + max(index for index, word in enumerate(subject) if word.stem in causes.own)
         return Rate(statement, cause, subject, subject[end:] + claim if has_sources and not content(claim) else claim)
-    if (cause := causes.named(claim)) is not None:
+    if (cause := causes.meant(claim) if statement.share.fixed else causes.named(claim)) is not None:
         if has_sources and not has(claim, "detect", "be"):
             return Rate(statement, cause, (), subject + claim)
         # "It flags cracked welds", but not "a flagged weld is cracked".
-        start = next(index for index, word in enumerate(claim) if word.stem in causes.own)
-        is_object = not has(subject, *RESULT, "other") and (has_sources or not has(claim, "be", "have"))
+        start = next(index for index, word in enumerate(claim) if word.stem in causes.own or word.is_a("ill", "well"))
+        is_object = start > 0 and not has(subject, *RESULT, "other") and (has_sources or not has(claim, "be", "have"))
         if (
             is_object
             and is_scene

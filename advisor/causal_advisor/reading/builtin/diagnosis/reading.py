@@ -35,12 +35,14 @@ from causal_advisor.text.tables import find_tables
 
 _MOST_FIGURES = 40
 _MOST_TABLES = 2
+_LONGEST_SENTENCE = 150
 _FIGURES = "How common is each cause to begin with, and how likely is the evidence under each?"
 
 
 @dataclass(frozen=True)
 class Attempt:
     stage: int  # How far it got. When all fail, the one that got furthest has the most useful question.
+    story: Story
     gaps: int = 0  # How many figures it lacks.
     doubt: str = ""
     reading: tuple[Scene, Query] | None = None
@@ -58,6 +60,8 @@ def read_diagnosis(message: Message, ledger: Ledger) -> Draft:
     if len(having(words, "share", "count")) > _MOST_FIGURES or len(message.grids) > _MOST_TABLES:
         raise Unclear("Could you put the figures in one table, with a row for each possible cause?")
     sentences = _sentences(ledger)
+    if any(len(sentence) > _LONGEST_SENTENCE for sentence in sentences):
+        raise Unclear(f"One sentence is too long for me to follow. {_FIGURES}")
     rule = _rule(sentences)
     threshold = rule[-1].token if rule else None
     _check_dangers(words, threshold, ledger)
@@ -67,9 +71,14 @@ def read_diagnosis(message: Message, ledger: Ledger) -> Draft:
         for story in _stories(sentences, message, ledger)
         for priors in possible_priors(story.statements)
     ]
-    best = min(attempts, key=lambda attempt: (attempt.gaps, -attempt.stage), default=Attempt(0, doubt=_FIGURES))
+    best = min(
+        attempts, key=lambda attempt: (attempt.gaps, -attempt.stage), default=Attempt(0, Story(), doubt=_FIGURES)
+    )
     if best.reading is None:
         raise Unclear(best.doubt if best.stage else _FIGURES)
+    for rival in attempts:  # Another prior fits the figures as well, so what it stumbled on may be what matters.
+        if rival.story is best.story and not rival.gaps and rival.doubt:
+            raise Unclear(rival.doubt)
     if not best.gaps and len({_meaning(*a.reading) for a in attempts if a.reading and not a.gaps}) > 1:
         raise Unclear(f"I can read these figures in more than one way. {_FIGURES}")
     scene, query = best.reading
@@ -130,9 +139,9 @@ def _attempt(story: Story, priors: tuple[Statement, ...], ledger: Ledger) -> Att
         if gaps and len(tests) > 1:
             raise Unclear("How likely is each piece of evidence under each cause?")
         scene = Scene(replace(story, statements=statements), causes, tests, ledger)
-        return Attempt(3, gaps, reading=(scene, query_of(scene)))
+        return Attempt(3, story, gaps, reading=(scene, query_of(scene)))
     except Unclear as unclear:
-        return Attempt(stage, gaps, str(unclear))
+        return Attempt(stage, story, gaps, str(unclear))
 
 
 def _meaning(scene: Scene, query: Query) -> tuple[float, ...]:

@@ -150,6 +150,7 @@ def _check_harmless(words: Words, is_late: bool, is_last: bool, scene: Scene) ->
     names_cause = causes.named(negated(words)) is not None
     is_about_cause = causes.meant(negated(words)) is not None or says(words, "risk")
     faults = (
+        says(words, "always"),
         is_denial and (names_cause or is_result or is_last or not content(words) or (is_late and is_relevant)),
         is_late and (is_result or (is_sentence and is_about_cause)),
         is_last and is_sentence and scene.new_in(words),
@@ -170,7 +171,11 @@ def _repeated(reports: dict[Words, Seen], scene: Scene) -> Seen:
     elif times:  # "Positive twice", "both are positive".
         counts = {word.token.value for word in having(everything, "count") if word.token.value < FEW}
         is_clear = len(times | counts) == len(set(seen)) == 1 and max(times) < FEW
-        is_clear &= not says(said, "one once of") and not has(said, "not")
+        is_clear &= (
+            not says(said, "one once")
+            and not any(has(pair, "count") and says(pair, "of") for pair in pairwise(said))
+            and not has(said, "not")
+        )
         seen = seen[:1] * min(*times, FEW)
     elif len(seen) > 1 and all(has(words, "again") for words in list(reports)[1:]):
         is_clear = True

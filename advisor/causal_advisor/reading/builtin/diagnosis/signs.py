@@ -95,7 +95,11 @@ def _lender(index: int, rates: Sequence[Rate], wordings: Sequence[Wording], caus
     near = [i for i in order if rates[i].statement.sentence == rate.statement.sentence]
     lenders = [i for i in near + order[: index + 1] if wordings[i].words or wordings[i].result]
     is_reversed = causes.named(rate.event) is not None and len(causes.priors) < 2
-    if not lenders or is_reversed or has(rate.event, *DENIAL):
+    # A clause just after the supposed prior, in its sentence, shares the prior's event: so that was no prior.
+    is_sibling = (
+        len(causes.priors) == 1 and causes.priors[0].sentence == rate.statement.sentence and not {*lenders} & {*near}
+    )
+    if not lenders or is_reversed or is_sibling or has(rate.event, *DENIAL):
         raise Unclear(
             f"What is the {rate.statement.share.text} the chance of? I need that of the evidence in each case."
         )
@@ -116,6 +120,8 @@ def _result(words: Words, causes: Causes) -> int:
     if results := [word for word in having(words, *RESULT) if word not in devices]:
         return results[-1].sign * (1 if results[-1].is_a("positive") else -1)
     at = index_of(words, "detect") if has(words, "detect") or not says(words[:1], "as") else 0
+    shows = [i for i, word in enumerate(words) if word.text.startswith("show") and causes.named(words[i:]) is not None]
+    at = shows[0] if shows and at == len(words) and content(words[: shows[0]], causes.population) else at
     if at == len(words) or len(causes.names) > 2:
         return 0
     cause = causes.meant(words[at + 1 :])  # "Says it is blue", or "snow is forecast".

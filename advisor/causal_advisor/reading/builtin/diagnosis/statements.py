@@ -29,15 +29,16 @@ class Share:
     top: Tokens = ()
     bottom: Tokens = ()
     less: Tokens = ()
+    fixed: str = ""  # "1" for "always" and "0" for "never".
 
     @property
     def value(self) -> float:
         top, bottom, less = (sum(token.value for token in part) for part in (self.top, self.bottom, self.less))
-        return top / (bottom - less) if bottom > less else top
+        return top / (bottom - less) if bottom > less else top or float(self.fixed or 0)
 
     @property
     def text(self) -> str:
-        return self.top[0].text if self.top else "rest"
+        return self.top[0].text if self.top else self.fixed or "rest"
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,7 @@ def statement_of(words: Words, figure: Word, given: Words, sentence: int) -> Sta
     is_relative = says(words[at + 1 : at + 2], "more less higher lower fewer") or (
         jargon and says(words[:at][-1:], "by not")
     )
+    is_relative = is_relative or any(word.text == "always" and word != figure for word in words)
     if is_relative or len(jargon) > 1 or has(group + early + late + given, *JARGON.keys() - {"prior"}):
         raise Unclear(f"What is the {figure.token.text} the chance of, and among whom?")
     share = Share((figure.token,) if figure.token.quantity else ())

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from causal_advisor.reading.builtin.diagnosis.classes import JARGON
 from causal_advisor.reading.builtin.diagnosis.lists import Clause, clauses_of, one_by_one
-from causal_advisor.reading.builtin.diagnosis.statements import Statement, statement_of
+from causal_advisor.reading.builtin.diagnosis.statements import Share, Statement, statement_of
 from causal_advisor.reading.builtin.diagnosis.words import (
     AUXILIARY,
     RESULT,
@@ -65,7 +65,7 @@ def _asks(clause: Words, sentence: Words) -> bool:
     if clause[0] != sentence[0]:
         is_relative = says([first], "is should who") or (first.text == "which" and not has(clause, "most"))
         return first.is_a("ask") and not is_relative
-    is_order = bool(first.stem) and says(sentence[1:2], "the p")  # "Evaluate the ...".
+    is_order = first.text == "use" or (bool(first.stem) and says(sentence[1:2], "the p"))  # "Evaluate the ...".
     is_terse = first.is_a("chance") and not has(sentence, "count") and sentence[-1].text != ":"  # "Chance it is?"
     return first.is_a("ask") or ((is_order or is_terse) and not has(sentence, "share"))
 
@@ -113,9 +113,17 @@ def _add(story: Story, clauses: list[Clause], sentence: int) -> None:
                 words, clauses[index + 1] = words + following, Clause(())
             _add_statements(story, label + words, given, sentence)
             label = given = ()
-        elif mine and not leads and (rest := [word for word in words if says([word], "rest remainder otherwise")]):
+        elif (
+            story.statements
+            and not leads
+            and (rest := [word for word in words if says([word], "rest remainder otherwise")])
+        ):
             story.statements.append(statement_of(words, rest[0], (), sentence))
-        elif leads and has(words[:1], "if", "preposition", "without"):
+        elif certain := _certainty(words):
+            statement = statement_of((*(word for word in words if word != certain), certain), certain, given, sentence)
+            story.statements.append(replace(statement, share=Share(fixed="1" if certain.text == "always" else "0")))
+            given = ()
+        elif leads and (has(words[:1], "if", "preposition", "without") or says(words[:1], "otherwise")):
             given += words
         elif leads and clause.closer in _LABEL_ENDS and has(words, *JARGON):
             label += words
@@ -140,6 +148,13 @@ def _add_statements(story: Story, words: Words, given: Words, sentence: int) -> 
         if statement.jargon not in ("", "prior", "ratio") and has(part, *RESULT):  # "A test with ... is positive".
             mine = [other for other in story.statements if other.sentence == sentence]
             story.remarks.append(_test_named(mine) + part[index_of(part, "figure") + 1 :])
+
+
+def _certainty(words: Words) -> Word | None:
+    """The word that stands for a chance in "it always squeaks" and "it never misses"."""
+    found = [word for word in words if word.text in ("always", "never")]
+    is_rate = len(found) == 1 and (found[0].text == "always" or has(words, *RESULT, *JARGON, "detect"))
+    return found[0] if is_rate and len(having(words, "hedge", "not")) == 1 and not has(words, "relative") else None
 
 
 def _test_named(statements: Sequence[Statement]) -> Words:

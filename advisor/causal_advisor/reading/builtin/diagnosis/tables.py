@@ -66,7 +66,7 @@ def _values(table: Table) -> list[list[float]]:
 def _runs_the_other_way(table: Table) -> bool:
     """Every column adds up to 1 and the rows do not, so the columns are the groups."""
     rows, columns = ([abs(sum(line) - 1) < ROUNDING for line in _values(way)] for way in (table, _flipped(table)))
-    return len(columns) > 1 and all(columns) and not all(rows)
+    return not has(sum(table[0], ()), "prior") and len(columns) > 1 and all(columns) and not all(rows)
 
 
 def _joint(table: Table) -> Story | None:

@@ -121,7 +121,7 @@ def _number(token: Token, earlier: list[Word], following: str) -> Word:
     is_title = last.token.text[0].isupper() and bool(last.stem) and last.token.end + 1 == token.start
     if token.is_a("name") or (is_title and len(earlier) > 1 and re.fullmatch("[1-9]", token.text)):
         return Word(token.word, token, frozenset({"name", "aside"}), token.word)
-    if token.is_a("share"):
+    if token.is_a("share") or (token.text in ("0", "1") and last.text in ("probability", "chance")):
         return Word(token.word, token, frozenset({"share"}))
     is_measure = following == "-" or "unit" in classes().get(following.split("-", maxsplit=1)[0], ())
     is_age = says([last], "aged age 'm am over under -") and 12 < token.value < 110

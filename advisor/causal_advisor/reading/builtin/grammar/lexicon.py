@@ -171,8 +171,6 @@ EVIDENCE = {
     "test": "sample~ specimen~ swab~ kit finding~ outcome test~ result~ screen~ reading back",
     "people": """people person persons individual~ patient~ population men women man woman adult~ subject~ everyone true
         real actual present status time""",
-    "male": "man men male males boy boys",
-    "female": "woman women female females girl girls",
     "independent": "independent independently independence conditionally",
     "both": "both either all_three each",
     "again": "twice second again retest~ repeat~ another third",
