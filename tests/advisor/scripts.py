@@ -4,12 +4,11 @@ from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
 
-from tests.loopback import llm_server
-
 from advisor_prompts import prompt
 from causal_advisor import Advisor, Settings
 from causal_advisor.reading.llm.schema import as_written
 from causal_tools import load
+from tests.loopback import llm_server
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 BRAZIL = (EXAMPLES / "brazil.txt").read_text()

@@ -4,13 +4,13 @@ import json
 import time
 
 import pytest
-from tests.advisor.scripts import BRAZIL, EXAMPLES, brazil, stated, turn, variable
 
 from advisor_prompts import prompt
 from causal_advisor import Advisor, ProblemError
 from causal_advisor.reading.llm.protocol import Completion
 from causal_advisor.rendering.terminal import as_text
 from causal_advisor.settings import settings_from
+from tests.advisor.scripts import BRAZIL, EXAMPLES, brazil, stated, turn, variable
 
 NO_CHANCE = BRAZIL.replace("I'd say 40% it catches on", "Revenue is good if it catches on")
 BAN = BRAZIL + " There is also a 25% chance the regulator bans it."

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 import typer
-from tests.loopback import completion, llm_server
 from typer.testing import CliRunner
 
 from advisor_evals.command import evaluate
 from advisor_evals.running import baseline, runner
+from tests.loopback import completion, llm_server
 
 YES = json.dumps({"status": "answered", "verdict": True})
 

@@ -3,7 +3,6 @@
 import json
 
 import pytest
-from tests.conftest import ROOT
 
 from advisor_evals.scorers.answer import score_answer
 from advisor_evals.scorers.asking import score_asking
@@ -16,6 +15,7 @@ from advisor_evals.suites.case import Case, Expectation
 from causal_advisor import Advisor
 from causal_advisor.rendering.terminal import as_text
 from causal_tools import Problem
+from tests.conftest import ROOT
 
 
 @pytest.fixture(scope="module")

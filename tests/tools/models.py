@@ -6,12 +6,11 @@ from itertools import product
 from pathlib import Path
 from random import Random
 
-from tests.tools.oracle import Model, Node, policy_count
-
 from causal_tools import Problem, check, parse_query, solve
 from causal_tools.files.problem_yaml import parse_problem
 from causal_tools.language.distributions import Draws
 from causal_tools.stress.sensitivity import Budget, stress_test
+from tests.tools.oracle import Model, Node, policy_count
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 RISKS = [("neutral", None), ("exponential", 40), ("root", 400), ("cvar", 0.3)]

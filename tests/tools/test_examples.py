@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from pytest import approx
 from scipy import stats
-from tests.tools.models import EXAMPLES, stressed
 
 from causal_tools import load, solve
 from causal_tools.registry import usage
+from tests.tools.models import EXAMPLES, stressed
 
 
 def values(name):

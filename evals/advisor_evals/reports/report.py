@@ -47,6 +47,7 @@ class Summary(Spec):
     checks: dict[str, Share]
     measures: dict[str, Mean]
     cost: Cost
+    median_calls: float
     median_seconds: float
 
 
@@ -104,6 +105,7 @@ def _summary(suite: Suite, results: Sequence[Result]) -> Summary:
             output_tokens=total([cost.output_tokens for cost in costs]),
             seconds=sum(cost.seconds for cost in costs),
         ),
+        median_calls=median([cost.calls for cost in costs] or [0]),
         median_seconds=median([cost.seconds for cost in costs] or [0.0]),
     )
 

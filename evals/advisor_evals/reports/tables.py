@@ -43,7 +43,7 @@ def score_rows(summary: Summary) -> list[Row]:
     return [
         *((CHECKS[name], f"{share.count} of {share.of}, {share.words}") for name, share in summary.checks.items()),
         *((MEASURES[name], _mean(mean)) for name, mean in summary.measures.items()),
-        ("LLM calls", f"{cost.calls:,}; {tokens}" if cost.calls else "none"),
+        ("LLM calls", f"{cost.calls:,}, a median of {summary.median_calls:g}; {tokens}" if cost.calls else "none"),
         ("Time", f"{cost.seconds:.1f} s in all; the median case took {summary.median_seconds:.2f} s"),
     ]
 

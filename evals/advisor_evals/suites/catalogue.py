@@ -12,10 +12,14 @@ from causal_tools.errors import unknown
 
 DEFAULT_SUITE = "plain-language"
 
-_PLAIN_LANGUAGE = Path(__file__).parent.parent / "cases" / "plain_language.jsonl"
+_CASES = Path(__file__).parent.parent / "cases"
+_MODEL_WRITTEN = "Model-written; each answer computed by a script."
 # Name -> its origin, and its cases for a seed.
 _SUITES: dict[str, tuple[str, Callable[[int], tuple[Case, ...]]]] = {
-    DEFAULT_SUITE: ("Model-written; each answer computed by a script.", lambda seed: read_cases(_PLAIN_LANGUAGE)),
+    DEFAULT_SUITE: (_MODEL_WRITTEN, lambda seed: read_cases(_CASES / "plain_language.jsonl")),
+    "varied": (_MODEL_WRITTEN, lambda seed: read_cases(_CASES / "varied.jsonl")),
+    "tidy": (_MODEL_WRITTEN, lambda seed: read_cases(_CASES / "tidy.jsonl")),
+    "traps": (_MODEL_WRITTEN, lambda seed: read_cases(_CASES / "traps.jsonl")),
     "generated": ("Made from templates with seed {seed}; answers by plain arithmetic.", generate),
     "cladder": ("CLadder, by Jin and others (2023).", lambda seed: public.cladder()),
     "counterbench": ("CounterBench, by Chen, Singh, Ma and Tang (2025).", lambda seed: public.counterbench()),

@@ -1,12 +1,12 @@
 import re
 
 import pytest
-from tests.conftest import ROOT
 from typer.testing import CliRunner
 
 import causal_tools
 from causal_advisor import Advisor, Conversation, ServiceError
 from causal_advisor.interfaces.cli import app
+from tests.conftest import ROOT
 
 BRAZIL = ["--model", str(ROOT / "examples" / "brazil.yaml")]
 PAGE = (ROOT / "docs" / "chat.md").read_text(encoding="utf-8")

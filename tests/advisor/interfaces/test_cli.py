@@ -6,11 +6,11 @@ import subprocess
 import sys
 
 import pytest
-from tests.advisor.scripts import BRAZIL, EXAMPLES
-from tests.loopback import Raw, llm_server
 from typer.testing import CliRunner
 
 from causal_advisor.interfaces.cli import app
+from tests.advisor.scripts import BRAZIL, EXAMPLES
+from tests.loopback import Raw, llm_server
 
 DISCLOSURES = [
     *("choices", "preferences", "causal_model", "method", "basis"),

@@ -2,12 +2,12 @@ from functools import reduce
 from math import exp, log
 
 import pytest
-from tests.conftest import ROOT
 
 import causal_tools
 from causal_advisor import Advisor
 from causal_advisor.interview import Interview, begin
 from causal_tools.spec.inputs import Range, Stated
+from tests.conftest import ROOT
 
 OPENING = ["1", "gain", "$", "launch, stay out", "market", "hit, dud"]
 LAUNCH = [*OPENING, "40%", "rest", "depends", "0", "500k", "lose 220k", "sure", "nothing"]

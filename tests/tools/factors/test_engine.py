@@ -3,13 +3,13 @@ from math import prod
 
 import numpy as np
 import pytest
-from tests.tools.models import seeds
 
 from causal_tools.factors import elimination
 from causal_tools.factors.algebra import BATCH, Factor
 from causal_tools.factors.conditioning import conditioned
 from causal_tools.factors.elimination import marginal
 from causal_tools.factors.ordering import ranks_of
+from tests.tools.models import seeds
 
 SIZES = {0: 2, 1: 3, 2: 1, 3: 2, 4: 4, BATCH: 3}
 

@@ -2,10 +2,10 @@ import subprocess
 import sys
 
 import pytest
-from tests.tools.files.samples import SAMPLES, XDSL, XML, saved, variables
 
 from causal_tools.errors import ProblemError, TooLarge
 from causal_tools.files.formats import MAX_BYTES, read_problem, read_text
+from tests.tools.files.samples import SAMPLES, XDSL, XML, saved, variables
 
 
 @pytest.mark.parametrize("extension", SAMPLES)

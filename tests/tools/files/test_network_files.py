@@ -2,11 +2,11 @@ import re
 import time
 
 import pytest
-from tests.tools.files.samples import BIF, SAMPLES, saved, variables
 
 from causal_tools.errors import ProblemError, TooLarge
 from causal_tools.files import builder
 from causal_tools.files.formats import read_problem
+from tests.tools.files.samples import BIF, SAMPLES, saved, variables
 
 FORMATS = ["bif", "net", "xml", "xdsl"]
 LAWN_ROWS = BIF[BIF.index("(dry, off)") : BIF.rindex("}")]

@@ -4,13 +4,13 @@ from itertools import product
 from math import prod
 
 import pytest
-from tests.tools.files.samples import BIF, YAML, saved
 
 from causal_tools.errors import ProblemError
 from causal_tools.files.formats import read_problem
 from causal_tools.files.pgmpy_models import from_pgmpy, to_pgmpy
 from causal_tools.files.problem_yaml import parse_problem
 from causal_tools.language.formula import state_is
+from tests.tools.files.samples import BIF, YAML, saved
 
 pytestmark = pytest.mark.filterwarnings("ignore::FutureWarning", "ignore::DeprecationWarning")
 

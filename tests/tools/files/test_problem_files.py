@@ -2,7 +2,6 @@ import json
 import random
 
 import pytest
-from tests.conftest import ROOT
 
 from causal_tools.errors import ProblemError
 from causal_tools.files import plain_yaml
@@ -11,6 +10,7 @@ from causal_tools.files.problem_json import parse_json
 from causal_tools.files.problem_yaml import parse_problem, problem_as_yaml
 from causal_tools.language.formula import state_is
 from causal_tools.problem import Problem
+from tests.conftest import ROOT
 
 AWKWARD = [
     *("yes", "no", "true", "null", "~", "100", "1e3", "010", "0.50", "0.5", "-0", "+1", "1.", "1_000", "12:30"),

@@ -1,11 +1,11 @@
 """Public files, read and solved, give the answers that their sources or pyAgrum give."""
 
 import pytest
-from tests.tools.files.samples import saved
 
 from causal_tools import load, solve
 from causal_tools.errors import ProblemError
 from causal_tools.files.problem_yaml import parse_problem, problem_as_yaml
+from tests.tools.files.samples import saved
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,6 @@ from time import process_time
 import numpy as np
 import pytest
 from scipy import stats
-from tests.tools.models import seeds, written
 
 from causal_tools import ProblemError, parse_query, solve
 from causal_tools.language.binding import Vocabulary, bind
@@ -13,6 +12,7 @@ from causal_tools.language.distributions import FAMILIES
 from causal_tools.language.evaluation import evaluate
 from causal_tools.language.formula import replace_numbers
 from causal_tools.language.phrasing import in_words
+from tests.tools.models import seeds, written
 
 NUMBERS = {"a": 2.5, "b": -3.0, "yield": 4.0, "two words": 7.0}
 

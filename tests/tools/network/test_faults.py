@@ -2,10 +2,10 @@
 
 import pytest
 from pytest import approx
-from tests.tools.models import EXAMPLES, written
 
 from causal_tools import Contradiction, ProblemError, load, solve
 from causal_tools.registry import kind_of
+from tests.tools.models import EXAMPLES, written
 
 COIN = "x: {kind: chance, table: {yes: 0.5, no: rest}}"
 SKIING = """snow: {kind: chance, table: {yes: 0.4, no: rest}}

@@ -1,8 +1,8 @@
 import pytest
 from pytest import approx
-from tests.tools.models import written
 
 from causal_tools import ProblemError, solve
+from tests.tools.models import written
 
 GUESS = """x: {kind: chance, table: {yes: 0.5, no: rest}}
     u: {kind: utility, value: 100 * (guess == x)}

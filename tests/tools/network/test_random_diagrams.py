@@ -4,11 +4,11 @@ from random import Random
 
 import pytest
 from pytest import approx
-from tests.tools import oracle
-from tests.tools.models import RISKS, as_costs, as_data, as_problem, conditions, random_diagram, seeds
 
 from causal_tools import Contradiction, Problem, ProblemError, check, solve
 from causal_tools.factors import limited_memory
+from tests.tools import oracle
+from tests.tools.models import RISKS, as_costs, as_data, as_problem, conditions, random_diagram, seeds
 
 each_risk = pytest.mark.parametrize("risk", RISKS, ids=lambda risk: risk[0])
 

@@ -2,10 +2,10 @@ from random import Random
 
 import pytest
 from pytest import approx
-from tests.tools import oracle
-from tests.tools.models import as_problem, conditions, random_network, seeds
 
 from causal_tools import Contradiction, solve
+from tests.tools import oracle
+from tests.tools.models import as_problem, conditions, random_network, seeds
 
 
 @pytest.mark.parametrize("seed", seeds(40))

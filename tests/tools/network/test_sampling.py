@@ -3,9 +3,9 @@ from math import exp, pi, sqrt
 import pytest
 from pytest import approx
 from scipy import stats
-from tests.tools.models import seeds, written
 
 from causal_tools import ProblemError, solve
+from tests.tools.models import seeds, written
 
 NORMAL = stats.norm()
 BET = "d: {kind: decision, options: [yes, no]}\n"

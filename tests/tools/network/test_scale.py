@@ -3,9 +3,9 @@ from math import exp, log
 
 import pytest
 from pytest import approx
-from tests.tools.models import written
 
 from causal_tools import Contradiction, Problem, TooLarge, solve
+from tests.tools.models import written
 
 
 def coin(chance):

@@ -3,13 +3,13 @@ from random import Random
 import numpy as np
 import pytest
 from pytest import approx
-from tests.tools import oracle
-from tests.tools.models import RISKS, as_data, random_diagram, seeds, stressed
 
 from causal_tools import Problem, ProblemError, check, parse_query, solve
 from causal_tools.language.distributions import Draws
 from causal_tools.spec.inputs import Input
 from causal_tools.stress.responses import Probe
+from tests.tools import oracle
+from tests.tools.models import RISKS, as_data, random_diagram, seeds, stressed
 
 
 def with_inputs(model, seed):

@@ -1,8 +1,8 @@
 import pytest
 from pytest import approx
-from tests.tools.models import written
 
 from causal_tools import Contradiction, ProblemError, solve
+from tests.tools.models import written
 
 BET = """x: {kind: chance, table: {yes: p, no: rest}}
     d: {kind: decision, options: [book, skip]}

@@ -1,9 +1,9 @@
 from pytest import approx
-from tests.tools.models import EXAMPLES, stressed, written
 
 from causal_tools import load, parse_query, solve
 from causal_tools.language.distributions import Draws
 from causal_tools.stress.sensitivity import Budget, stress_test
+from tests.tools.models import EXAMPLES, stressed, written
 
 VENTURE = "d: {kind: decision, options: [go, stop]}\nu: {kind: utility, value: (gain - cost) * (d == go)}"
 

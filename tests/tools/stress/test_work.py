@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 from pytest import approx
-from tests.tools.models import EXAMPLES, stressed, written
 
 from causal_tools import load, parse_query, solve
 from causal_tools.factors.work import OutOfWork, metered, spend, within
 from causal_tools.language.distributions import Draws
 from causal_tools.stress import missing, sensitivity
 from causal_tools.stress.responses import Probe
+from tests.tools.models import EXAMPLES, stressed, written
 
 BET = """x: {kind: chance, table: {yes: p, no: rest}}
     d: {kind: decision, options: [book, skip]}

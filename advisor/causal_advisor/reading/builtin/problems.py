@@ -6,6 +6,7 @@ from causal_advisor.reading.builtin.diagnosis.reading import asks_for_a_chance, 
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.message import Message, figures, message_of
 from causal_advisor.reading.builtin.grammar.tokens import Tokens, having
+from causal_advisor.reading.builtin.remarks import doubts_about_remarks
 from causal_advisor.reading.replies import Decline, Draft
 
 MAX_LENGTH = 8000  # Far more than any problem that the grammar covers. It bounds the time spent on other text.
@@ -34,7 +35,9 @@ def read_problem(text: str) -> Draft | Decline:
     if decline := _out_of_scope(ledger.tokens):
         return decline
     try:
-        return _read(message_of(ledger), ledger)
+        message = message_of(ledger)
+        draft = _read(message, ledger)
+        return draft.model_copy(update={"doubts": draft.doubts or tuple(doubts_about_remarks(message, ledger))})
     except Unclear as unclear:
         return Draft(problem=None, doubts=(str(unclear),))
 
@@ -72,6 +75,8 @@ def _out_of_scope(tokens: Tokens) -> Decline | None:
         return Decline(reason="dictates_the_answer")
     is_chore = any(token.is_a("chore") and _opens_clause(tokens, index) for index, token in enumerate(tokens))
     has_options = any(token.word in ("should", "whether", "or", "which") for token in tokens)
+    if tokens and tokens[0].is_a("chore") and any(token.word == ":" for token in tokens[:8]):
+        return Decline(reason="not_a_decision")  # What follows the colon is the chore's material.
     is_lookup = len(tokens) > 2 and tokens[0].word in ("what", "who", "when", "where") and tokens[1].is_a("be")
     is_lookup &= not having(tokens[1:], *_OF_A_PROBLEM)
     if (is_chore or is_lookup) and not has_options and len(having(tokens, "share")) < 2:

@@ -1,10 +1,10 @@
 import pytest
-from tests.conftest import ROOT
 
 import causal_tools
 from causal_advisor import Advisor
 from causal_tools.problem import Problem
 from causal_tools.spec.inputs import Assumed, Input, Range, Stated
+from tests.conftest import ROOT
 
 BRAZIL = causal_tools.load(ROOT / "examples" / "brazil.yaml")
 SCREENING = (

@@ -1,7 +1,7 @@
 import pytest
-from tests.conftest import ROOT
 
 from causal_advisor import Advisor
+from tests.conftest import ROOT
 
 BRAZIL = ROOT / "examples" / "brazil.yaml"
 

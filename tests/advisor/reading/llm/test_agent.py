@@ -6,6 +6,9 @@ from itertools import count
 from threading import Barrier
 
 import pytest
+
+from causal_advisor import ServiceError
+from causal_advisor.rendering.terminal import as_text
 from tests.advisor.scripts import (
     BRAZIL,
     advisor_on,
@@ -18,9 +21,6 @@ from tests.advisor.scripts import (
     variable,
 )
 from tests.loopback import Raw, completion
-
-from causal_advisor import ServiceError
-from causal_advisor.rendering.terminal import as_text
 
 
 def ask(script, text=BRAZIL, **settings):

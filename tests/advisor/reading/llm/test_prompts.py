@@ -6,8 +6,6 @@ import subprocess
 import sys
 
 import pytest
-from tests.advisor.scripts import BRAZIL, EXAMPLES, brazil
-from tests.loopback import llm_server
 
 from causal_advisor.reading.checking import check_reply
 from causal_advisor.reading.llm.examples import library, usual_examples
@@ -17,6 +15,8 @@ from causal_advisor.reading.llm.schema import FirstTurn, LaterTurn, as_written, 
 from causal_advisor.reading.replies import Context
 from causal_tools import load
 from causal_tools.registry import TOOLS
+from tests.advisor.scripts import BRAZIL, EXAMPLES, brazil
+from tests.loopback import llm_server
 
 STRICT_KEYWORDS = {"type", "description", "enum", "$ref", "anyOf", "items", "properties", "required"}
 
