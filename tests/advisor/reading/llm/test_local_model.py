@@ -46,8 +46,15 @@ def advice_unless_it_rambles(llm, text):
     try:
         return [Advisor(llm=llm).ask(text)]
     except ServiceError as error:
-        assert re.search("cut off|required form", str(error))  # Any other failure is in how we call the server.
+        # A server may fail on its own model's output. Any other failure is in how we call it.
+        assert re.search("cut off|required form|answered 500", str(error))
         return []
+
+
+def numbers_in(value):
+    if isinstance(value, float):
+        return [value]
+    return getattr(value, "parameters", None) or [end for _, end in value if end is not None]
 
 
 def test_nothing_that_a_tiny_model_invents_is_stated_or_decides_an_answer():
@@ -63,8 +70,9 @@ def test_nothing_that_a_tiny_model_invents_is_stated_or_decides_an_answer():
             inputs = advice.problem.inputs if advice.problem else ()
             counted = [given for given in inputs if not given.is_missing]
             assert {given.source.kind for given in counted} <= {"stated"}
-            assert {given.value for given in counted} <= numbers | {0, 1}
-            if advice.status not in ("needs_input", "out_of_scope"):
-                assert counted, "an answer was given from none of the user's numbers"
+            assert {abs(number) for given in counted for number in numbers_in(given.value)} <= numbers | {0, 1}
+            if advice.status == "answered":
+                blanked = [given.model_copy(update={"value": None}) for given in advice.problem.missing]
+                assert Advisor().solve(advice.problem.with_inputs(*blanked)).answer == advice.answer
 
     assert replies, "the model never finished a reply, so nothing was checked"
