@@ -249,3 +249,19 @@
   value: bayes(0.3, 0.6, 0.05)
 - text: "A patient has a 35% chance of having a kidney stone. An ultrasound shows a stone in 70% of patients who have one and in 8% of patients who do not. The ultrasound shows no stone. What is the probability that she has one?"
   value: bayes(0.35, 0.3, 0.92)
+- text: "The prevalence of a disease is 4%. Test A has sensitivity 90% and specificity 95%. It is positive. Test B has sensitivity 80% and specificity 90%. It is negative. The tests are conditionally independent. What is the probability of disease?"
+  value: bayes(0.04, 0.9 * 0.2, 0.05 * 0.9)
+- text: "A clinician puts the pre-test probability of a clot at 4%. A CT scan has a sensitivity of 90% and a specificity of 95%. The scan is normal. What is the probability of a clot now?"
+  value: bayes(0.04, 0.1, 0.95)
+- text: "4% of athletes dope. A test is positive for 90% of dopers and negative for 95% of clean athletes. An athlete tests positive. Using Bayes' theorem, what is the probability that the athlete is doping? Give your answer to three decimal places."
+  value: bayes(0.04, 0.9, 0.05)
+- text: "A sensor is used to check welds, 4% of which are cracked. Its sensitivity is 90% and its specificity is 95%. It reports a crack in a weld. What is the probability that the weld is really cracked?"
+  value: bayes(0.04, 0.9, 0.05)
+- text: "The prevalence of anaemia is 4%. The strip, which has sensitivity 90% and specificity 95%, is positive. The smear, which has sensitivity 80% and specificity 90%, is negative. Treating the results as independent given the true status, calculate the probability of anaemia."
+  value: bayes(0.04, 0.9 * 0.2, 0.05 * 0.9)
+- text: "A depot checked 500 tyres. Of the 50 that had a puncture, 45 tested positive, and of the 450 that were sound, 30 tested positive. What is the probability that a tyre that tests positive has a puncture?"
+  value: 45 / 75
+- text: "4% of pumps have a crack. A hum is heard in 90% of pumps that have a crack. The same noise occurs in 5% of pumps that have no crack. A hum is heard. What is the probability of a crack?"
+  value: bayes(0.04, 0.9, 0.05)
+- text: "A dog barks on 90% of the nights on which there is a fox and on 5% of the nights on which there is none. The chance of a fox is 4%. The dog barks. What is the probability of a fox?"
+  value: bayes(0.04, 0.9, 0.05)

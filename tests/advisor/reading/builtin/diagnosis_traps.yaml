@@ -181,3 +181,8 @@
 - text: "| Depot | Late | Punctual |\n|---|---|---|\n| Leeds | 40 | 100 |\n| York | 20 | 300 |\n\nA parcel was late. What is the probability that it came from York?"
   value: "1/3"
 - text: "We sampled 100 sick and 100 healthy people. 90 of the sick and 5 of the healthy tested positive. What is the probability that a member of the public who tests positive is sick?"
+- text: "The prevalence of a clot is 4%. A CT scan has a sensitivity of 90% and a specificity of 95%. The scan is blurry. What is the probability of a clot?"
+- text: "4% of patients have a clot. A CT scan is positive in 90% of patients with a clot and in 5% of patients without. A patient has a CT scan. What is the probability of a clot?"
+- text: "4% of patients have lung cancer. A scan is positive in 90% of patients with lung cancer and in 5% of patients with skin cancer. A scan is positive. What is the probability of lung cancer?"
+- text: "4% of patients have a clot. A test is positive in 90% of patients with a clot. The same test is negative in 95% of patients without a clot. The test is positive. What is the probability of a clot?"
+  value: bayes(0.04, 0.9, 0.05)

@@ -68,6 +68,8 @@ def possible_priors(statements: Sequence[Statement]) -> Iterator[tuple[Statement
     ]
     if named := tuple(statement for statement in statements if statement.jargon == "prior"):
         yield from ((*named, other) for other in plain if _is_whole((*named, other)))
+        if _is_whole(listed := (*named, *(other for other in plain if other.sentence == named[0].sentence))):
+            yield listed  # "The priors are 0.1 for A, 0.3 for B and 0.6 for C".
         yield named
         return
     for size in range(_MOST_CAUSES, 0, -1):
@@ -96,6 +98,10 @@ def _presence(name: Words) -> int:
 def _is_whole(some: Sequence[Statement]) -> bool:
     if any(statement.is_count for statement in some):
         return all(statement.is_count for statement in some)
+    for one, other in combinations(some, 2):  # Other claims about other groups add up to 1 only by chance.
+        parts = [(stems(one.given), stems(other.given)), (stems(one.claim), stems(other.claim))]
+        if all(mine and theirs and not mine & theirs for mine, theirs in parts):
+            return False
     total, rests = sum(s.share.value for s in some), sum(not s.share.top for s in some)
     return total < 1 and not some[-1].share.top if rests == 1 else not rests and abs(total - 1) < ROUNDING * len(some)
 

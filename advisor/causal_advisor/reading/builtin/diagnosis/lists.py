@@ -18,7 +18,8 @@ class Clause:
 def clauses_of(words: Words) -> list[Clause]:
     clauses, start, opener = [], 0, ""
     for index, word in enumerate(words):
-        if word.is_a("joiner") or says([word], ", ; : ( ) — – -> →"):
+        sets_scene = word.text == "where" and index > 2 and has(words[index + 1 : index + 2], "share")
+        if sets_scene or word.is_a("joiner") or says([word], ", ; : ( ) — – -> →"):
             clauses.append(Clause(words[start:index], opener, word.text))
             start, opener = index + 1, word.text
     return [clause for clause in (*clauses, Clause(words[start:], opener)) if clause.words]

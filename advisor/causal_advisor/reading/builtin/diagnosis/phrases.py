@@ -30,7 +30,7 @@ def at_verb(words: Words) -> tuple[Words, Words]:
         return (), words
     has_noun = is_relative = False
     for index, word in enumerate(words):
-        if word.is_a("relative") and has_noun:
+        if word.is_a("relative") and (has_noun or (index > 1 and word.text == "which")):  # "Days on which ...".
             is_relative = True
         elif is_relative:  # The first verb after "who" is that clause's own.
             is_relative = word.is_a("filler", "helper", "not", "pronoun") and not _ends_in_s(words[index + 1 :])
@@ -120,6 +120,7 @@ def _is_common_verb(words: Words, index: int) -> bool:
 def _looks_like_a_verb(words: Words, index: int) -> bool:
     word, before = words[index], words[index - 1]
     is_participle = before.text == "those" and word.text.endswith(("ed", "ing"))
+    is_participle |= before.text.endswith("ly") and says(words[index + 1 : index + 2], "ones")  # "Badly made ones".
     if not (word.stem or word.is_a(*JARGON)) or has(words[index : index + 3], "be") or is_participle:
         return False
     follows_plural = _ends_in_s((before,)) or says([before], "people men women children them those")

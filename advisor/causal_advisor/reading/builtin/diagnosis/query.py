@@ -119,7 +119,10 @@ def _cause_in(target: Words, seen: Seen, scene: Scene) -> int | None:
     causes = scene.causes
     is_compound = has(target[:-1], "joiner") or has(target, "conjunct", "most", "again", "count")
     has_result = has(content(target, causes.own), *RESULT)
-    if is_compound or has_result or scene.results_in(content(target, stems(having(target, "detect", *JUDGED)))):
+    if not all(rate.statement.jargon for test in scene.tests for rate in test.rates.values()):
+        # With only named rates a test's words are just its title, which the cause may share: "a liver test".
+        has_result |= bool(scene.results_in(content(target, stems(having(target, "detect", *JUDGED)))))
+    if is_compound or has_result:
         return None
     cause = causes.meant(target)
     for word in having(target, *NAMED_RATES):  # "That it is a false alarm".

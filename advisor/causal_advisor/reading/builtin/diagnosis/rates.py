@@ -100,7 +100,8 @@ def _by_reference(rate: Rate, earlier: Statement | None, last: Rate | None, caus
     statement, group = rate.statement, rate.group
     whole = statement.subject + statement.claim
     is_bare = not content(group, causes.population | stems(last.group + last.event if last else ()))
-    is_bare |= has(group[:3], "other") and not has(group, "relative", "without") and len(content(group)) < 2
+    is_pointer = has(group[:3], "other") or says(group[:1], "such")
+    is_bare |= is_pointer and not has(group, "relative", "without") and len(content(group)) < 2
     is_denied = has(group, *DENIAL)
     is_qualified = says(group, "with") or (has(group[1:], "relative", "if") and not says(group, "which whom"))
     if not is_denied and not has(group, "other"):
@@ -147,7 +148,10 @@ def _by_contrast(rate: Rate, sibling: Rate, own: Words, causes: Causes) -> int:
 def _may_overlap(group: Words, other: Words) -> bool:
     """People with a cold are not all those without flu, and "everyone" or "the town" takes in both causes."""
     if says(group, "with have has"):
-        return says(other, "with have has") and group[-1].stem != other[-1].stem
+        is_pole = has(group, "well", "other", *DENIAL) or says(group, "high low") or any(w.is_opposite for w in group)
+        return says(other, "with have has") and not (is_pole and group[-1].stem == other[-1].stem)
+    if says(content(group)[:1], "surveyed screened examined inspected sampled"):  # That is every case.
+        return True
     is_one_noun = len(content(group)) == 1 and not has(group, *_QUALIFIERS, "not")
     is_collective = says(group[-2:-1], "the") and not group[-1].text.endswith("s")
     return (has(group, "every") and not has(group, "other")) or (

@@ -20,9 +20,11 @@ from causal_advisor.reading.builtin.diagnosis.words import (
     JUDGED,
     RESULT,
     Words,
+    content,
     has,
     having,
     index_of,
+    says,
     tokens_of,
     words_of,
 )
@@ -36,6 +38,7 @@ from causal_advisor.text.tables import find_tables
 _MOST_FIGURES = 40
 _MOST_TABLES = 2
 _LONGEST_SENTENCE = 150
+_FORMAT = "answer decimal decimals place places significant nearest whole percent rounded"
 _FIGURES = "How common is each cause to begin with, and how likely is the evidence under each?"
 
 
@@ -100,7 +103,14 @@ def _check_dangers(words: Words, threshold: Token | None, ledger: Ledger) -> Non
 def _sentences(ledger: Ledger) -> list[Words]:
     tables = find_tables(ledger.text)
     prose = tuple(token for token in ledger.tokens if not any(t.start <= token.start < t.end for t in tables))
-    return [words_of(sentence.tokens, ledger.tokens) for sentence in sentences_of(ledger.text, prose)]
+    sentences = [words_of(sentence.tokens, ledger.tokens) for sentence in sentences_of(ledger.text, prose)]
+    return [words for words in sentences if not _is_about_format(words)]
+
+
+def _is_about_format(words: Words) -> bool:
+    """As in "Give your answer to three decimal places"."""
+    is_order = says(words[:1], "give round express state") and all(says([w], _FORMAT) for w in content(words[1:]))
+    return is_order and says(words, "answer decimal decimals nearest") and not has(words, "share", "not", "if")
 
 
 def _rule(sentences: Sequence[Words]) -> Words:

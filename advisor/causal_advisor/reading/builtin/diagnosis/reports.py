@@ -84,7 +84,8 @@ def seen_in(scene: Scene, target: Words, given: Sequence[Words]) -> Seen:
     for words in [words for words in reports if place[words] < min(figures) and not has(sum(reports, ()), "again")]:
         if (
             dict(reports[words]).keys() <= late
-            and not has(words, "count", "every")
+            and not has(words, "every")
+            and all(word.token.value >= FEW for word in having(words, "count"))
             and not says(words, "positive negative")
         ):
             del reports[words]

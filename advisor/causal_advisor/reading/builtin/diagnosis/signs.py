@@ -28,6 +28,11 @@ class Wording:
     result: int  # 1 if it says "positive" in any of the usual ways, -1 for "negative", and otherwise 0.
     title: frozenset[str] = frozenset()  # As in "the old test" and "test B".
 
+    def is_echoed_by(self, said: "Wording") -> bool:
+        """To repeat only the test's name, as "the scan is blurred" does, reports no result."""
+        verbs = index_of(self.words, *RESULT, "detect")
+        return not self.result or bool(stems(said.words) & stems(self.words[verbs:]))
+
 
 @dataclass
 class Test:
@@ -49,7 +54,11 @@ class Test:
         if said.title and titles and not any(said.title & title for title in titles):
             return 0
         found = {said.result * known.result * result for known, result in self.wordings} - {0}
-        found = found or {agreement(said.words, known.words) * result for known, result in self.wordings} - {0}
+        is_named = all(rate.statement.jargon in NAMED_RATES for rate in self.rates.values())
+        is_normal = says(said.words[1:][-1:], "normal") and stems(said.words[:-1]) <= stems(self.words)
+        found = found or ({-said.words[-1].sign} if is_named and is_normal else set())  # "The scan is normal".
+        echoed = [(known, result) for known, result in self.wordings if known.is_echoed_by(said)]
+        found = found or {agreement(said.words, known.words) * result for known, result in echoed} - {0}
         return found.pop() if len(found) == 1 else 0
 
     def own(self, tests: Sequence["Test"]) -> frozenset[str]:
@@ -133,6 +142,9 @@ def _result(words: Words, causes: Causes) -> int:
 
 def _said(rate: Rate, causes: Causes, is_literal: bool) -> Wording:
     said, statement = wording_of(rate.event, causes), rate.statement
+    is_same = any(pair == said.words and pair[0].text == "same" for pair in pairwise(rate.event))
+    if is_same and not has(said.words, *RESULT, *JUDGED) and not has(rate.event, "be"):
+        return Wording((), 0)  # "The same pattern" is that of the rate before.
     judged = having(rate.event, *JUDGED) if not is_literal and not has(rate.event, *RESULT) else ()
     if (
         (judged or statement.jargon)

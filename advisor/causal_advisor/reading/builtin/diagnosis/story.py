@@ -43,9 +43,25 @@ def story_of(sentences: Sequence[Words], with_counts: bool) -> Story:
             story.questions.append(words[first:end])
             words = words[:first] + words[end + 1 :]
         for version in one_by_one(words, sentences[:number]):
-            _add(story, clauses_of(version), sentence[0].token.start)
+            _add(story, clauses_of(version), sentence[0].token.start, sentences[number - 1][0].token.start)
     story.remarks[:] = dict.fromkeys(story.remarks)
+    story.statements[:0] = _groups_counted(story)
     return story
+
+
+def _groups_counted(story: Story) -> list[Statement]:
+    """The wholes of "of the 90 that are ill, 81 ..." as counts of their own, if they add up to a stated total."""
+    wholes = [(word, s) for s in story.statements if s.is_count for word in having(s.given, "count")]
+    numbers = [word.token.value for word in having(story.words, "count")]
+    numbers += [statement.share.value for statement in story.statements if statement.is_count]
+    if len(wholes) < 2 or sum(word.token.value for word, _ in wholes) not in numbers:
+        return []
+    if any(numbers.count(word.token.value) > 1 for word, _ in wholes):  # It is stated already.
+        return []
+    return [
+        Statement(Share((word.token,)), claim=s.given[s.given.index(word) + 1 :], sentence=s.sentence, is_count=True)
+        for word, s in wholes
+    ]
 
 
 def question_in(words: Words) -> tuple[int, int]:
@@ -66,6 +82,7 @@ def _asks(clause: Words, sentence: Words) -> bool:
         is_relative = says([first], "is should who") or (first.text == "which" and not has(clause, "most"))
         return first.is_a("ask") and not is_relative
     is_order = first.text == "use" or (bool(first.stem) and says(sentence[1:2], "the p"))  # "Evaluate the ...".
+    is_order &= not first.text.endswith("ing")
     is_terse = first.is_a("chance") and not has(sentence, "count") and sentence[-1].text != ":"  # "Chance it is?"
     return first.is_a("ask") or ((is_order or is_terse) and not has(sentence, "share"))
 
@@ -101,7 +118,7 @@ def _with_figures(words: Words, with_counts: bool) -> Words:
     return tuple(marked)
 
 
-def _add(story: Story, clauses: list[Clause], sentence: int) -> None:
+def _add(story: Story, clauses: list[Clause], sentence: int, previous: int) -> None:
     given: Words = ()
     label: Words = ()
     for index, clause in enumerate(clauses):
@@ -109,6 +126,10 @@ def _add(story: Story, clauses: list[Clause], sentence: int) -> None:
         following, leads = later[0] if later else (), any(has(other, "figure") for other in later)
         mine = [statement for statement in story.statements if statement.sentence == sentence]
         if has(words, "figure"):
+            name = clauses[index - 1].words  # "The swab, which has a sensitivity of ...".
+            is_named = story.remarks[-1:] == [name] and not has(name, *RESULT, *AUXILIARY, "verb", "not")
+            if is_named and says(words[:1], "which") and has(words, *JARGON):
+                words = story.remarks.pop() + words[1:]
             if has(following[:1], "if") and not leads and clause.closer == ",":
                 words, clauses[index + 1] = words + following, Clause(())
             _add_statements(story, label + words, given, sentence)
@@ -131,7 +152,10 @@ def _add(story: Story, clauses: list[Clause], sentence: int) -> None:
             is_bare = not content(following) and not has(following, *JARGON)
             label, given = (label + words, given) if is_bare else (label, given + words)
         elif words:
+            if not index and says(words[:1], "it") and has(words, *RESULT) and len(content(words)) == 1:
+                mine = [other for other in story.statements if other.sentence == previous]  # The test just described.
             is_bare = all(word.is_a(*RESULT) for word in content(words))
+            is_bare |= has(words[:1], "be") and has(words, *RESULT)
             story.remarks.append(_test_named(mine) + words if is_bare else words)
 
 

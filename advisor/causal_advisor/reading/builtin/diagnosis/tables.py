@@ -92,6 +92,7 @@ def _are_alternatives(headings: list[Words]) -> bool:
     """Whether the columns part a row between them, unlike "Parcels" and "Late", where one is the whole."""
     words = [word for heading in headings for word in heading]
     is_denial = any(word.is_opposite for word in words) or has(words, *DENIAL, "well")
+    is_denial |= len(headings) == 2 and says(words, "high") and says(words, "low")
     return not says(words, "total number") and (is_denial or all(has(heading, *RESULT) for heading in headings))
 
 

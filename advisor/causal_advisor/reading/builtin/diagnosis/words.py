@@ -78,7 +78,7 @@ def words_of(tokens: Tokens, message: Tokens) -> Words:
     words: list[Word] = []
     while parts:
         text, token = parts[0]
-        phrases = (" ".join(part for part, _ in parts[:size]) for size in (3, 2))
+        phrases = (" ".join(part for part, _ in parts[:size]) for size in (5, 4, 3, 2))
         text = next((phrase for phrase in phrases if phrase.replace("-", " ") in classes()), text)
         following = parts[1][0] if len(parts) > 1 else ""
         words.append(_number(token, words, following) if token.quantity else _word(text, token, roots))
