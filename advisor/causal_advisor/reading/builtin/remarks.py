@@ -14,7 +14,8 @@ _POINTS_AT_A_FIGURE = re.compile(
 )
 # It introduces figures that follow, or says what other rules read.
 _IS_READ_ELSEWHERE = re.compile(
-    r":$|\b(?:table|cells?|below|following|shown|independen\w+|not depend|utility|is better)\b", re.IGNORECASE
+    r":$|\b(?:table|cells?|below|following|shown|gives these|independen\w+|not depend|utility|is better)\b",
+    re.IGNORECASE,
 )
 # It adds a case, compares two, or says that things have changed.
 _QUALIFIES = re.compile(
