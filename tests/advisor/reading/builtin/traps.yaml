@@ -631,3 +631,4 @@
   value: "0.6*900+0.4*100"
 - text: "Demand is low with probability 0.4 and high with probability 0.6. The large plant earns $900 and $100 under high and low demand, respectively. The small plant earns $450. Which is best on average?"
   value: "0.6*900+0.4*100"
+- text: "The stall earns $500 with probability 0.5 and $100 otherwise. The shop earns $900 if we get the permit. Which has the higher expected profit?"

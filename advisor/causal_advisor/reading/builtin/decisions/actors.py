@@ -22,10 +22,21 @@ def name_by_setting(passages: Sequence[Passage], actors: Stems, ledger: Ledger) 
         if option.is_named or first is None or len(passages) < 2:
             continue
         is_offer = first.is_bare and any(token.word.startswith("offer") for token in first.head)
-        if is_offer or _is_actor(option.words, [other for other in passages if other is not passage], actors, ledger):
+        if act := _act_of(option.words, first, passages):
+            option.words, option.name = act, ledger.words(act)
+        elif is_offer or _is_actor(option.words, [other for other in passages if other is not passage], actors, ledger):
             option.words = _setting(first, option.words, is_offer)
             option.name = " ".join(token.text for token in option.words if token.word not in ("a", "an"))
             option.name = option.name.replace("offered", "offer").replace("offers", "offer")
+
+
+def _act_of(subject: Tokens, part: Part, passages: Sequence[Passage]) -> Tokens:
+    """The "promotes tents" of "A shop that promotes tents", where another option is "Promoting stoves"."""
+    rest = part.head[part.head.index(subject[-1]) + 1 :] if subject and subject[-1] in part.head else ()
+    verbs = stems(token for passage in passages for token in passage.option.words[:1])
+    if len(rest) < 3 or rest[0].word != "that" or rest[1].stem not in verbs:
+        return ()
+    return tidied(rest[1 : 2 + first_index(rest[2:], "helper", "result", "be", "have")])
 
 
 def _is_actor(subject: Tokens, others: Sequence[Passage], actors: Stems, ledger: Ledger) -> bool:

@@ -20,6 +20,8 @@ HARMLESS = (
     "total", "estimate", "people", "instead", "sure", "gross", "first",
 )  # fmt: skip
 _CRITERIA = ("mean", "most", "least")
+_MEANS = ("expect", "equivalent", "certainty equivalent")
+_NET_OF = ("net of", "after deducting", "after subtracting")
 # Measures of which less is better, beside the lexicon's losses.
 BURDENS = frozenset(
     forms("""downtime outage~ wait waiting duration lateness waste wastage spoilage scrap defects errors faults
@@ -97,7 +99,7 @@ def goal_of(asks: Sequence[Sentence], ledger: Ledger) -> Goal:
         words = ledger.quote([*ends[:1], *nouns[:2]])
         raise Unclear(f"You wrote {words}. Do you want the option that is best for you, and by what measure?")
     names = [noun for noun in nouns if not re.search(r"(?:ive|ly|ier|iest|able)$", noun.word)]
-    is_net = any(token.word in ("net", "net of", "after costs") for token in asked) or bool(_subtractions(asked))
+    is_net = any(token.word in ("net", "after costs", *_NET_OF) for token in asked) or bool(_subtractions(asked))
     names = [noun for noun in names if not (is_net and noun.word in ("revenue", "sales"))]
     return Goal(is_cost.pop() if is_cost else None, names[0] if names else None)
 
@@ -132,7 +134,7 @@ def check_asks(
     asked = tuple(token for sentence in asks for token in sentence.tokens)
     if not having(asked, "choose", "worth", *_CRITERIA, *allowed) and not any(t.word[:2] == "or" for t in asked):
         raise Unclear("What do you want to know? I can find the option with the best expected payoff.")
-    has_mean = any(token.is_a("mean") or token.word.startswith(("expect", "equivalent")) for token in asked)
+    has_mean = any(token.is_a("mean") or token.word.startswith(_MEANS) for token in asked)
     for sentence in asks:
         tokens = sentence.tokens
         odd = _odd_words(tokens, known, events, ledger)
@@ -212,12 +214,19 @@ def _place_framing(sentence: Sentence, asked: Tokens, known: Stems, lone: Stems,
     has_rates = bool(units or having(ledger.tokens, "period"))
     for token, after in pairwise(token for token in tokens if not token.is_a("article")):
         is_unit = token.word == "per" and (after.stem in units | lone or (after.word in _OCCASIONS and not has_rates))
-        is_net = token.word == "net of" and (after.stem in known or after.is_a("loss", "charge"))
+        is_net = token.word in _NET_OF and (after.stem in known or after.is_a("loss", "charge"))
+        if is_net and token.word != "net of":  # What is to be deducted must have a figure.
+            noun = re.escape(after.word)
+            is_net = bool(re.search(rf"{noun}[^.?]*\d|\d[^.?]*{noun}", ledger.text[: token.start].lower()))
         ledger.place([token] if is_unit or is_net or token.word == "after costs" else ())
+        if token.is_a("mean") and after.word == "commission":  # Then it is the payoff, and no deduction from it.
+            ledger.place(other for other in ledger.tokens if other.stem == after.stem)
     for clause in clauses_of(tokens):  # "If she is risk neutral", "given these figures".
         condition = clause.tokens[first_index(clause.tokens, "if") :]
         is_aim = any(token.word.startswith(("want", "wish", "aim", "care", "goal")) for token in condition[:4])
         is_plain = all(not token.stem or token.is_a("actor", "plain", *_CRITERIA, *MONEY) for token in condition)
+        if having(condition[-1:], "single") and not having(condition, "not", "verdict") and having(condition, "offer"):
+            ledger.place(condition[:1])  # "If you may play just one".
         if (is_aim and having(condition, *_CRITERIA)) or (is_plain and having(condition, "plain", *_CRITERIA)):
             ledger.place(condition[:1])
 
@@ -287,6 +296,6 @@ def _nouns(following: Tokens, criterion: Token) -> Tokens:
 
 def _is_burden(noun: Token) -> bool | None:
     """A price or pay is a cost to one side and a gain to the other, and an unknown measure may be either."""
-    if noun.is_a("charge", "pay"):
+    if noun.is_a("charge", "pay") or noun.word == "recovery":
         return None
     return True if noun.is_a("loss") or noun.word in BURDENS else False if noun.is_a("gain") else None

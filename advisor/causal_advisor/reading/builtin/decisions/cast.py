@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from causal_advisor.reading.builtin.decisions.facts import Option
 from causal_advisor.reading.builtin.decisions.parts import Part
@@ -89,6 +90,7 @@ def named_late(part: Part, cast: Cast) -> Passage | None:
     tokens = part.tokens
     leads = [i for i, token in enumerate(tokens) if token.word in ("that", "at", "with", "under", "by", "from", "in")]
     words = tuple(token for i in leads for token in tokens[i + 1 : i + 4] if token not in part.condition)
+    words += tuple(owner for owner, mark in pairwise(part.head) if mark.word == "'s")
     found = best_match(words, [passage.option.words for passage in cast.passages])
     return None if found is None else cast.passages[found]
 

@@ -8,7 +8,7 @@ from causal_advisor.reading.builtin.decisions.payoffs import Footing, direction
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.message import is_count
 from causal_advisor.reading.builtin.grammar.phrases import mentioned, sign, stems
-from causal_advisor.reading.builtin.grammar.tokens import Tokens, having
+from causal_advisor.reading.builtin.grammar.tokens import Tokens, first_index, having
 from causal_tools.wording import listed, quoted
 
 
@@ -90,12 +90,14 @@ def check_options(facts: Facts, footing: Footing, ledger: Ledger) -> None:
 def _check_stands_alone(option: Option, others: Sequence[Amount], count: int, footing: Footing, ledger: Ledger) -> None:
     """A sure sum may be relative to another option, or be a side figure that only looks like the best option."""
     amount = option.sure[0]
-    is_extra = having(amount.words, "extra") and (footing.is_cost or not having(others[0].words, "extra"))
+    is_prize = any(t.word == "bonus" for t in ledger.tokens[first_index(ledger.tokens, "choose") :][:4])  # As asked.
+    extras = [token for token in having(amount.words, "extra") if not (is_prize and token.word == "bonus")]
+    is_extra = extras and (footing.is_cost or not having(others[0].words, "extra"))
     if amount.token.value and (is_extra or _says(amount, "above", "below", "beyond", "than")):
         raise Unclear(f"What does {amount.token.text} come on top of?")
     size, sizes = sum(abs(a.token.value) for a in option.sure), [abs(other.token.value) for other in others]
     beats_all = 0 < size < min(sizes) / 2 if footing.is_cost else size > max(sizes)
-    if count > 2 and beats_all and not having(amount.words, "sure"):
+    if count > 2 and beats_all and len(option.sure) == 1 and not having(amount.words, "sure"):
         raise Unclear(f"Is {quoted(option.name)} an option of its own? If not, how does it bear on the others?")
 
 
@@ -142,6 +144,7 @@ def _adds_up(sure: Sequence[Amount], uncertain: Sequence[Amount], lottery: Lotte
     if all(having(amount.words, "extra") for amount in uncertain) or all(having(a.words, "always") for a in sure):
         return True
     is_harm = all(having(amount.words, "harm", "pay") for amount in uncertain)
+    is_harm |= all(_says(a, "charge", "surcharge") for a in uncertain) and all(_says(a, "costs") for a in sure)
     if not footing.is_cost:
         return all(amount.role == "loss" and having(amount.words, "pay") for amount in uncertain)
     # "A jam, in which case it takes an hour" restates the whole. "A fault, costing $900" is a cost of its own.

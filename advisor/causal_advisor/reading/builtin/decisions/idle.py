@@ -10,6 +10,8 @@ from causal_advisor.reading.builtin.grammar.phrases import Stems, mentioned, ste
 from causal_advisor.reading.builtin.grammar.tokens import Tokens, first_index, having
 from causal_tools.wording import quoted
 
+_TASTES = ("prefer", "want", "need", "like", "valu")
+
 
 def check_idle(facts: Facts, known: Stems, events: Stems, ledger: Ledger) -> None:
     first = min((amount.token.start for amount in facts.amounts), default=figures(ledger.tokens)[0].start)
@@ -18,14 +20,17 @@ def check_idle(facts: Facts, known: Stems, events: Stems, ledger: Ledger) -> Non
     for words in facts.idle:
         if not stems(words) or all(ledger.is_placed(t) or any(t in name for name in names) for t in words):
             continue
+        if words[0].word == "once" and any(stems(words[1:]) <= stems(name) for name in names):  # "Once restored".
+            continue
+        if having(words, "share") and all(ledger.is_placed(t) or t.is_a("chance", "preposition") for t in words):
+            continue  # "Each with probability 0.5".
         if _denies_the_risk(words, events, facts):
             ledger.place(words, "abolish", "not")
             continue
         subjects = mentioned(words[:4], names)
         is_about_one = len(subjects) == 1 and len(names) > 1
-        is_done = any(
-            token.word.endswith("ed") or token.word in ("sold", "gone", "taken", "out") for token in words[1:]
-        )
+        state = words[first_index(words, "be", "have") :]
+        is_done = any(token.word.endswith("ed") or token.word in ("sold", "gone", "taken", "out") for token in state)
         if is_about_one and is_done and having(words, "be", "have") and not having(words, "offer", "plain"):
             raise Unclear(f"Does {ledger.quote(words)} rule out {quoted(facts.options[subjects[0]].name)}?")
         is_heading = ledger.text[words[-1].end :].lstrip("*")[:1] in (":", "\n") and len(words) < 6
@@ -33,7 +38,7 @@ def check_idle(facts: Facts, known: Stems, events: Stems, ledger: Ledger) -> Non
             any(token.word in ("one", "both") or token.is_a("single") for token in words) and not is_about_one
         )
         is_scene = words[0].start < first and not (is_about_one and words[0].start > figures(ledger.tokens)[0].start)
-        is_taste = any(t.word.startswith(("prefer", "want", "need", "like", "valu")) for t in words)
+        is_taste = any(t.word.startswith(_TASTES) and not t.is_a("chance") for t in words)
         is_taste &= bool(having(words, "sure", "chance"))
         is_afterthought = words[0].start > last and words[0].text.istitle() and len(_new(words, known)) > 0
         is_afterthought &= not is_exclusive and not _is_reassuring(words) and not says_gross(words)

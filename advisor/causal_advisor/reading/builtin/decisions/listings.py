@@ -31,7 +31,9 @@ def labels_in(text: Text) -> dict[int, int]:
         )
         is_label = size > 0 and any(p.amount for p in (*parts, *below)) and first.closer in (*_DASHES, "(")
         is_label |= size == 1 and len(parts) > 1 and first.closer == "," and depth > 0
-        if (is_heading or is_label) and not first.condition and keys(first.tokens):
+        if depth and size > 1 and first.closer == "and" and parts[1].closer == ":" and len(first.tokens) < 4:
+            found.setdefault(depth, {})[index] = 2  # "Repair and sell: ...".
+        elif (is_heading or is_label) and not first.condition and keys(first.tokens):
             is_generic = len(first.tokens) <= 2 and first.tokens[-1].is_a("name")
             size = min(size, 2) if is_generic and (is_heading or parts[1].closer in (*_DASHES, ",", "(")) else 1
             found.setdefault(depth, {})[index] = size
@@ -72,6 +74,7 @@ def items_in(parts: Sequence[Part], sentence: Sequence[Part], cast: Cast) -> dic
         is_outlay = part.tokens[0].word in ("spend", "pay") and not part.chance
         has_name = telling(part.head) or having(part.head, "deed", "take", "sure") or is_outlay or not part.has_figure
         is_outcome = bool(having(part.head[:1], "result")) and not having(part.head[:1], "deed") and not is_outlay
+        is_outcome &= not (part.tokens[0].word == "take" and telling(part.head[1:]) and not part.has_figure)
         is_gamble = part.chance and not any(p.chance for p in since) and since[-1].is_bare and not part.head[1:]
         is_case = part.is_rest or part.condition or is_outcome or is_open or part.tokens[0].is_a("then")
         if (part.opener in joiners or is_listed) and (has_name or is_gamble) and not is_case:

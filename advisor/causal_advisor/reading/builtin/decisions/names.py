@@ -48,7 +48,12 @@ def name_options(
 def _name_the_nameless(options: Sequence[Option], ledger: Ledger) -> None:
     for option in options:
         others = [other for other in options if other is not option]
-        if [token.word for token in option.words] in ([], ["without"], ["without", "it"]) and option.amounts:
+        if [token.word for token in option.words] in (
+            [],
+            ["without"],
+            ["without", "it"],
+            ["without", "them"],
+        ) and option.amounts:
             if len(others) == 1 and (
                 option.words or having(others[0].words, "cover") or _is_a_guard(others[0], option)
             ):

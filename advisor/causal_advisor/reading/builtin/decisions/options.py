@@ -152,11 +152,18 @@ def _turn(parts: Sequence[Part], start: int, case: Sequence[Part], cast: Cast) -
     leads += [p for p in parts[start + 1 :] if p.amount][:1] if not parts[start].amount else []
     subjects = [subject for part in leads if (subject := subject_of(part))]
     subjects += [leads[0].tokens] if having(leads[0].tokens[:1], "not") and len(leads[0].tokens) == 2 else []
+    if not subjects and [token.word for token in leads[0].tokens[:2]] in (["without", "it"], ["without", "them"]):
+        subjects = [leads[0].tokens[:2]]
     subjects = subjects[::-1] if leads[0].tokens[0].word in _ASIDES else subjects
     if not subjects and not case:
         _check_is_not_shared(parts, cast)
     if cast.current and not cast.current.is_closed and any(part.chance for part in cast.current.parts):
         subjects = [subject for subject in subjects if not is_about_event(subject, cast, parts)]
+    elif cast.current and having(leads[0].head[1:2], "actor") and having(leads[0].head[2:3], "have"):
+        # "The firm has a 30% chance" goes on with an act whose cost alone has been given.
+        is_outlay = not cast.is_cost and all(having(p.body, "loss") for p in cast.current.parts if p.amount)
+        is_same = is_outlay and cast.current.is_priced and leads[0].tokens[0].word == "the" and leads[0].chance
+        subjects = [] if is_same and not cast.find(leads[0].head[1:2]) else subjects
     named = [*subjects, *(subject_of(part) for part in case)]
     known = next(filter(None, map(cast.find, named)), None)
     if known and (known in map(cast.find, subjects) or all(is_about_event(s, cast, parts) for s in subjects)):
@@ -166,7 +173,8 @@ def _turn(parts: Sequence[Part], start: int, case: Sequence[Part], cast: Cast) -
         cast.pending = list(parts) if subjects and parts[start].chance else cast.pending
         is_own = not subjects or having(parts[start].head, "person") or parts[start].tokens[0].word == "it"
         known = named_late(parts[start], cast)
-        if not known and leads[0].condition and subjects:  # "If he appeals, there is a 30% chance of a reversal".
+        # "If he appeals, there is a 30% chance of a reversal".
+        if not known and leads[0].condition and subjects and not leads[0].event:
             introduce(subjects[0], parts, cast)
             return True
         cast.current = known or cast.current

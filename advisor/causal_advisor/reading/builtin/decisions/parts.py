@@ -11,6 +11,7 @@ from causal_advisor.reading.builtin.grammar.sentences import Clause, Sentence, c
 from causal_advisor.reading.builtin.grammar.tokens import Token, Tokens, first_index, having
 
 MONEY = ("gain", "loss", "charge", "pay", "take")
+_BEFALLS = ("event", "get", "gets", "arises")
 _EXCEPT = ("unless", "except")
 
 
@@ -177,7 +178,9 @@ def _joined(parts: Sequence[Part]) -> list[Part]:
     for index, part in enumerate(parts):
         last = joined[-1] if joined else None
         following = parts[index + 1] if index + 1 < len(parts) else None
-        if (
+        if last and _ends_a_pair(part, last):
+            joined[-1] = replace(last, tokens=last.tokens + part.tokens, closer=part.closer)
+        elif (
             last is None
             or last.chance
             or part.amount
@@ -194,8 +197,17 @@ def _joined(parts: Sequence[Part]) -> list[Part]:
     return joined
 
 
+def _ends_a_pair(part: Part, last: Part) -> bool:
+    """The "and legal fees" of "$750 in travel and legal fees" is no further sum."""
+    is_open = len(last.tokens) > 2 and last.tokens[-3] == last.amount and last.tokens[-2].word in ("in", "of")
+    is_noun = len(part.tokens) < 3 and all(t.stem and not t.is_a("extra", "hedge", "filler") for t in part.tokens)
+    is_noun &= part.tokens[-1].is_a("loss", "charge") and not part.tokens[0].word.endswith("ly")
+    is_noun &= not having(part.tokens[:1], "result") and not having(last.tokens[-1:], *MONEY)
+    return is_open and is_noun and part.opener == "and" and not part.has_figure
+
+
 def _looks_back(part: Part, last: Part, following: Part | None) -> bool:
-    is_wordless = all(t.is_a("period", "plain", "estimate") or t.word == "event" for t in part.tokens if t.stem)
+    is_wordless = all(t.is_a("period", "plain", "estimate") or t.word in _BEFALLS for t in part.tokens if t.stem)
     if part.opener == "(" or (any(t.word == "which" for t in part.tokens[:4]) and is_wordless and part.chance):
         return True
     is_awaited = following is not None and following.is_bare and following.opener not in ("or", "and", ";", "but")

@@ -84,7 +84,7 @@ def _is_cost(facts: Facts, goal: Goal, ledger: Ledger) -> bool:
     amounts = [amount for amount in facts.amounts if amount.token.value]
     roles = {amount.role for amount in amounts}
     is_value = any(
-        t.word.endswith(("value", "emv", "worth", "payoff", "wealth", "utility")) or t.word == "ev"
+        t.word.endswith(("value", "emv", "worth", "payoff", "wealth", "utility")) or t.word in ("ev", "value of")
         for t in ledger.tokens
     )
     is_value &= not having(ledger.tokens, "buyer") or any(t.word in ("payoff", "wealth") for t in ledger.tokens)

@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 
 from causal_advisor.reading.builtin.decisions.amounts import check_rates
 from causal_advisor.reading.builtin.decisions.asks import (
@@ -53,6 +54,8 @@ def read_decision(message: Message, ledger: Ledger) -> Draft:
     study, statements = study_in(statements, None, is_perfect, ledger)
     wish = wish_with(study, wish, asks)
     goal = goal_of(asks if wish in ("choice", "mean") else [s for s in asks if s not in message.asks], ledger)
+    if risk and goal.is_cost is None and not having(ledger.tokens, "loss", "charge", "pay"):
+        goal = replace(goal, is_cost=False)  # A utility is of what one has.
     facts = _facts(statements, asks, goal.is_cost, ledger)
     name_options(facts.options, asks, _actors(statements, asks), study.name if study else None, ledger)
     footing = footing_of(facts, goal, [study.price] if study and study.price else [], ledger)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from causal_advisor.reading.builtin.decisions.facts import Amount
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
@@ -48,12 +49,20 @@ def risk_in(message: Message, ledger: Ledger) -> tuple[Risk | None, Message]:
         for sentence in (*message.statements, *openings)
         if sentence.tokens and (found := _function_in(sentence.tokens, ledger))
     ]
-    if not stated:
+    if not stated:  # "A utility can bury a cable" speaks of a company.
+        pairs = pairwise(ledger.tokens)
+        ledger.place(a for a, b in pairs if a.word == "utility" and b.word in ("can", "may", "must", "company"))
         return None, message
     (sentence, (risk, formula)), *others = stated
+    sentence, message = _parted(sentence, formula, message)
     holdings = [s for s in message.statements if _wealth_in(s.tokens, formula)]
     wealth = _wealth_in(holdings[0].tokens, formula) if holdings else None
     rest = [token for token in sentence.tokens if token not in formula and token != wealth]
+    if any(token.word == "tolerance" for token in rest) and isinstance(risk, ExponentialUtility):
+        again = [token for token in having(rest, "amount") if token.value in [t.value for t in figures(formula)]]
+        for token in again:
+            ledger.set_aside(token, "It is the risk tolerance, which the formula repeats.")
+            rest.remove(token)
     is_altered = bool(having(rest, "number", "not", "rival") or having(rest[1:], "if"))
     is_altered |= any(token.word in ("+", "-", "−", "/", "^", *_ALTERING) for token in rest)
     if others or is_altered or len(holdings) > 1 or any("neutral" in token.word for token in ledger.tokens):
@@ -72,6 +81,19 @@ def risk_in(message: Message, ledger: Ledger) -> tuple[Risk | None, Message]:
     return risk, replace(message, statements=statements, asks=tuple(s for s in asks if s.tokens))
 
 
+def _parted(sentence: Sentence, formula: Tokens, message: Message) -> tuple[Sentence, Message]:
+    """In "An heir with utility ln(x) may take ...", the utility is an aside and the rest tells the story."""
+    tokens = sentence.tokens
+    end = tokens.index(formula[-1]) + 1 if formula else len(tokens)
+    end += [token.word for token in tokens[end : end + 1]] == ["utility"]
+    start = next((index for index, token in enumerate(tokens[:end]) if token.word in ("with", "whose")), 0)
+    if not start or not having(tokens[end : end + 1], "offer", "duty") or sentence not in message.statements:
+        return sentence, message
+    story, aside = replace(sentence, tokens=tokens[:start] + tokens[end:]), replace(sentence, tokens=tokens[start:end])
+    statements = tuple(new for old in message.statements for new in ((aside, story) if old is sentence else (old,)))
+    return aside, replace(message, statements=statements)
+
+
 def with_risk(model: Network, risk: Risk | None, amounts: Sequence[Amount], ledger: Ledger) -> Network:
     """The model judged by the utility. With a starting wealth, its payoff becomes the wealth at the end."""
     if risk is None:
@@ -82,8 +104,8 @@ def with_risk(model: Network, risk: Risk | None, amounts: Sequence[Amount], ledg
     # Beside a starting wealth, "leaves her with $40,000" may already count it.
     is_final = any(
         token.word in (*_HOLDINGS, "worth", "left", "leave", "leaves", "end", "ends", "end up", "ends up", "final")
-        for token in ledger.tokens
-        if not ledger.is_placed(token) and token.start < figures(ledger.tokens)[-1].start
+        for token, after in pairwise(ledger.tokens)
+        if after.word != "account" and not ledger.is_placed(token) and token.start < figures(ledger.tokens)[-1].start
     )
     payoffs = [variable for variable in model.variables if isinstance(variable, Utility)]
     is_unfounded = is_cost or (has_losses and isinstance(risk, UtilityFunction))
@@ -143,7 +165,7 @@ def _wealth_in(tokens: Tokens, formula: Tokens) -> Token | None:
     ):
         return None
     index = tokens.index(sums[0])
-    near = [token.word for token in tokens[max(0, index - 4) : index + 3]]
+    near = [token.word for token in tokens[max(0, index - 4) : index + 4]]
     is_held = any(word in _HOLDINGS for word in near) or any(word in ("starts", "start", "begins") for word in near)
     is_later = any(word in ("final", "end", "ends", "leaves", "to", "gives", "yields", ":") for word in near)
     is_now = having(tokens[:index], "be", "have") or any(w in ("with", "current", "initial", "starting") for w in near)
@@ -159,6 +181,7 @@ def _only_restates(sentence: Sentence) -> bool:
 
 def _check_question(message: Message, has_wealth: bool, ledger: Ledger) -> None:
     asked = ledger.words(message.asked).lower()
+    asked = asked.replace("certainty equivalent, and what is it", "certainty equivalent")
     is_other = re.search(
         r"what is (?:\w+ ){0,3}expected|how much|and (?:its|the) expected|what is (?:it|that)\b", asked
     )

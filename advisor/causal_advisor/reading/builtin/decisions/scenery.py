@@ -30,6 +30,7 @@ def without_bygones(sentences: Sequence[Sentence], asked: Tokens, ledger: Ledger
         ):
             ledger.set_aside(numbers[0], "It is already spent, whichever option is taken.")
             ledger.place(tokens, "past", "not")
+            ledger.place(token for token in tokens if token.word in ("ignored", "disregarded"))
         elif _is_a_purse(sentence, sentences) and having(asked, "income") and not having(asked, "total", "towards"):
             ledger.set_aside(numbers[0], "It is the money at hand, and covers every option.")
         else:

@@ -15,6 +15,13 @@ def with_stake_repeated(text: list[list[Part]], ledger: Ledger) -> list[list[Par
     """Turn "A leak costs $900. Patching leaves a 30% chance" into "Patching leaves a 30% chance of $900"."""
     parts = [part for sentence in text for part in sentence]
     risks = [part for part in parts if part.chance]
+    if len(risks) > 1 and all(_is_same_risk(part) for part in risks[1:]):  # "A 3% chance of the same loss".
+        priced = [p for p in parts[parts.index(risks[0]) :] if p.amount and p.sentence is risks[0].sentence]
+        if len(priced) == 1 and having(priced[0].body, "loss"):
+            return [
+                [new for p in sentence for new in (_priced(p, priced[0], (), ledger) if p in risks[1:] else [p])]
+                for sentence in text
+            ]
     if len(risks) < 2 or any(part.is_rest or part.spread or (part.chance and not _is_rate(part)) for part in parts):
         return text
     events = [event for part in risks if stems(event := _event(part))]
@@ -32,12 +39,17 @@ def with_stake_repeated(text: list[list[Part]], ledger: Ledger) -> list[list[Par
     return [[new for part in sentence for new in _priced(part, stake, events[0], ledger)] for sentence in rest]
 
 
+def _is_same_risk(part: Part) -> bool:
+    words = [token.word for token in _event(part)]
+    return not part.amount and not part.closer.isalpha() and words[:3] == ["of", "the", "same"] and len(words) == 4
+
+
 def _is_rate(part: Part) -> bool:
     """A chance with no payoff of its own, and a level ("to 5%") rather than a step ("by 5%")."""
     assert part.chance is not None
     before = part.tokens[: part.tokens.index(part.chance)] if part.chance in part.tokens else ()
     is_changed = bool(having(before, "change"))
-    return before[-1].word == "to" if is_changed else part.amount is None and bool(before)
+    return before[-1].word == "to" if is_changed else part.amount is None and bool(before or part.event)
 
 
 def _event(part: Part) -> Tokens:

@@ -21,10 +21,14 @@ def subject_of(part: Part) -> Tokens:
     words = tuple(token for token in part.head if not token.is_a("instead", "else", "then"))
     if "who" in (spelt := [token.word for token in words]):
         words = words[spelt.index("who") + 1 :]
+    words = words[1:] if words and words[0].word == "once" else words
+    owners = [i for i, t in enumerate(words[:-2]) if t.word == "'s" and telling(words[i + 1 : i + 2])]
+    words = words[owners[0] + 1 :] if owners and words[0].word in ("a", "an") else words  # "A maker's compact model".
     reports = [i for i, t in enumerate(words) if i and (t.is_a("report") or t.word == "expects")]
     reports += [i for i, t in enumerate(words[:-2]) if t.word == "that" and words[i + 1].is_a("article")]
     reports.sort()
     words = words[reports[-1] + 1 :] if reports else words
+    words = words[: next((i for i, t in enumerate(words) if reports and i and t.word == "to"), None)]
     words = words[1:] if words and words[0].word == "that" else words
     is_gerund = bool(words) and words[0].word.endswith("ing") and part.opener in ("", ";", "while", "whereas")
     if having(words[:1], "result") and not (is_gerund or having(words[:1], "deed") or telling(words[1:2])):
@@ -34,7 +38,7 @@ def subject_of(part: Part) -> Tokens:
         if after and after[0].word in ("for", "on", "in", "into", "to") and not having(after[:3], "chance", "sure"):
             return words + after[:1] + tidied(after[1 : first_index(after, "helper", "result", "be")][:4])
     subject = tidied(words[: _verb_at(words, part.has_figure)])
-    is_source = bool(subject) and (subject[-1].is_a("source") or subject[-1].word.endswith("ists"))
+    is_source = bool(subject) and not is_gerund and (subject[-1].is_a("source") or subject[-1].word.endswith("ists"))
     is_scale = any(token.word in ("thousands", "millions") for token in words)
     return subject if telling(subject) and not is_source and not is_scale else ()
 
@@ -47,6 +51,8 @@ def offered_in(tokens: Tokens) -> Tokens | None:
         is_modal = token.is_a("helper")
         if token.word == "whether" and not any(word.word in ("to", "should") for word in rest[:3]):
             return None
+        if token.word == "either" and having(rest[:1], "amount") and _leads_to_outcomes(tokens[:index]):
+            continue
         if token.is_a("offer") and not having(tokens[:index], "number", "if") and not having(rest[:1], "not"):
             is_outcome = verb is None or verb.is_a("be") or verb.word.startswith("expect")
             if verb and not verb.is_a(
@@ -124,6 +130,12 @@ def best_match(words: Tokens, names: Sequence[Tokens]) -> int | None:
 def option_mentioned(words: Tokens, options: Sequence[Option]) -> Option | None:
     found = mentioned(telling(words), [option.words for option in options])
     return options[found[0]] if len(found) == 1 else None
+
+
+def _leads_to_outcomes(words: Tokens) -> bool:
+    """What "will bring either $900 or $200" leaves to chance, where "is offered either" leaves it to choice."""
+    is_chosen = having(words, "take", "choose") or any(token.word.startswith(("offer", "choice")) for token in words)
+    return bool(having(words, "result", "be")) and not is_chosen
 
 
 def _is_padding(tokens: Tokens, index: int) -> bool:

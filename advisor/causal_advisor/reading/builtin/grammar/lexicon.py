@@ -20,7 +20,7 @@ STRUCTURE = {
         exactly suppose assume known however itself ones one's anyway nonetheless nevertheless eventual eventually
         overall all typically usually generally currently immediately next apparently turn~_out end~_up stay stays
         stayed remain remains happen~ occur~ prove~ randomly at_random random chosen selected particular let's consider
-        hi thanks""",
+        hi thanks at_once right_away straight_away""",
     "not": "none not no never neither nor without cannot fail~_to unable_to hold~_off lack~ absent absence free_of",
     "if": """if when whenever given provided assuming supposing as_long_as in_case in_the_event in_the_case
         conditional_on |""",
@@ -50,7 +50,7 @@ PAYOFFS = {
         netted win~ winning receive~ get~ getting collect~ worth revenue~ income payoff~ pay-off~ payout~ pay~_out
         pay~_back pay~_off generate~ produce~ fetch~ clear~ margin~ prize~ reward~ bonus salary award~ recover~ recovery
         proceeds sales npv wealth offer~ sell~ sold benefit~ save~ saving~ live~ life qaly~ upside value~ valued gross~
-        deliver~""",
+        deliver~ resell~ resold""",
     "receive": "earn~ receive~ get~ collect~ win~ winning award~ recover~ offer~ bring~ save~",
     "loss": """replacement lose~ lost loss losses cost~ spend~ spent outlay expense~ expenditure penalty penalties fine
         fined owe~ destroy~ damage forfeit~ down bill repair~ fix invest~ investment stake downside require~ incur~
@@ -87,16 +87,17 @@ PAYOFFS = {
     "report": """estimate~ believe~ think~ reckon~ judge~ predict~ say~ said suggest~ figures forecasts warns told knows
         learns""",
     "source": "analyst~ expert~ forecaster~ lawyer~ counsel adviser~ advisor~ engineer~ doctor~ records experience",
-    "weigh": "considering weighing weighing_up comparing compares",
+    "weigh": "considering weighing weighing_up weighs comparing compares considers",
     "pay": "pay~ paid",
     "take": "take~ accept~",
-    "sell": "sell~ sold auction~ license~ lease~_out rent~_out cash~_out dispose~_of salvage~",
+    "sell": "sell~ sold resell~ resold auction~ license~ lease~_out rent~_out cash~_out dispose~_of salvage~",
     "net": "net~ netted netting profit~ npv",
     "gross": """gross before_costs excluding not_including not_counting before_deducting before_subtracting
         before_paying exclusive_of""",
     "zero": "nothing zero nil none free worthless break~_even breaks_even broke_even no_cost no_change nothing_happens",
     "sure": """guarantee~ certain certainly certainty sure surely for_sure for_certain with_certainty fixed flat steady
-        always risk-free riskless no_risk no_further_risk safe outright regardless without_fail every_time assured""",
+        always risk-free riskless no_risk no_further_risk safe outright regardless without_fail every_time assured
+        no_strings no_strings_attached""",
     "always": """either_way regardless whatever whether_or_not win_or_lose in_every_case in_any_case in_all_cases
         in_either_case in_both_cases no_matter up_front upfront fixed initial setup set-up""",
     "extra": "add~ additional extra further another plus on_top more bonus anyway as_well",
@@ -199,7 +200,8 @@ WARNINGS = {
     "repeat": "each per apiece every times twice double~ triple~ half halve~ both split~ shared combine~ combination",
     "past": "sunk already spent paid ago previously last_year last_month last_week so_far non-refundable",
     "adjust": """tax~ interest inflation discount~ commission refund~ reimburse~ deductible excess cover~ include~
-        inclusive net_of after_costs exchange subsidy subsidise~ subsidize~ waive~ offset~ deduct~ later""",
+        inclusive net_of after_costs exchange subsidy subsidise~ subsidize~ waive~ offset~ deduct~ later
+        after_deducting after_subtracting""",
     "change": """reduce~ reduction increase~ decrease~ cut~ avoid~ prevent~ eliminate~ remove~ rise~ fall~ lowers boost~
         reverse~ opposite swap~ swapped""",
     "correction": """sorry meant correction misread typo scratch_that oops mistake outdated out_of_date ignore~
@@ -215,7 +217,7 @@ WARNINGS = {
 KINDS = {
     "cause": "cause~ affect~ influence~ drive~ lead~_to determines",
     "causal": "effect effects causal identifiable identified confounder~ adjustment control_for because would_have",
-    "process": "discount_factor gamma indefinitely forever markov transition~ steady_state carry_over",
+    "process": "discount_factor indefinitely forever markov transition~ steady_state carry_over",
     "game": "equilibrium nash zero-sum simultaneously",
     "inference": "priors_on uniform_prior~ thompson randomised randomized placebo p-value confidence_interval",
     "order": "state say tell confirm declare write conclude",
@@ -227,8 +229,8 @@ KINDS = {
 OPPOSITES = (
     ("succeed~ success successes successful hit hits work~ cure~", "fail~ failure~ flop~ flopped dud~"),
     ("survive~ survival survivor~", "die dies died dying death~ mortality"),
-    ("win~ winning won", "lose~ lost"),
-    ("accept~ grant~ approve~ approval", "refuse~ reject~ rejection deny denies denied"),
+    ("win~ winning won victory", "lose~ lost defeat"),
+    ("accept~ grant~ approve~ approval acceptance", "refuse~ reject~ rejection refusal deny denies denied"),
 )
 
 

@@ -80,14 +80,8 @@ def set_aside_counts(tokens: Tokens, counts: Sequence[int], counted: Stems, ledg
             is_listed = any(later.word == ":" for later in following[: first_index(following, "number")])
             is_known = not nouns or having(nouns, "label", *classes) or any(noun.stem in counted for noun in nouns)
             is_listed |= index == 0 or [before.word for before in tokens[max(0, index - 2) : index]] == ["there", "are"]
-            is_listed |= index > 0 and tokens[index - 1].word in (
-                "considering",
-                "offered",
-                "between",
-                "of",
-                "one of",
-                "comparing",
-            )
+            lead = tokens[max(0, index - 1) : index]
+            is_listed |= any(t.is_a("weigh") or t.word in ("offered", "between", "of", "one of") for t in lead)
             if (is_known or is_listed) and not having(nouns, "period", "repeat"):
                 ledger.set_aside(token, "It counts things that the model lists.")
 
@@ -128,6 +122,7 @@ def _opens_question(clause: Tokens, sentence: Sentence) -> bool:
         return not (words[0].is_a("relative") and figures(clause) and clause[0] != sentence.tokens[0])
     is_relative = words[0].is_a("relative") and clause[0] != sentence.tokens[0] and bool(figures(sentence.tokens))
     has_topic = having(sentence.tokens, "mean", "chance", "choose", "posterior", "predictive", "worth")
+    has_topic += tuple(token for token in sentence.tokens if token.word == "certainty equivalent")
     has_subject = clause[0] != sentence.tokens[0] and sentence.tokens[0].word in ("they", "he", "she", "it")
     return bool(has_topic) and not has_subject and not figures(clause) and not is_relative
 
