@@ -31,9 +31,7 @@ def labels_in(text: Text) -> dict[int, int]:
         )
         is_label = size > 0 and any(p.amount for p in (*parts, *below)) and first.closer in (*_DASHES, "(")
         is_label |= size == 1 and len(parts) > 1 and first.closer == "," and depth > 0
-        if depth and size > 1 and first.closer == "and" and parts[1].closer == ":" and len(first.tokens) < 4:
-            found.setdefault(depth, {})[index] = 2  # "Repair and sell: ...".
-        elif (is_heading or is_label) and not first.condition and keys(first.tokens):
+        if (is_heading or is_label) and not first.condition and keys(first.tokens):
             is_generic = len(first.tokens) <= 2 and first.tokens[-1].is_a("name")
             size = min(size, 2) if is_generic and (is_heading or parts[1].closer in (*_DASHES, ",", "(")) else 1
             found.setdefault(depth, {})[index] = size
