@@ -87,6 +87,7 @@ def tidied(tokens: Tokens, keeps: str = "") -> Tokens:
         kept.pop()
     end = kept[-1] + 1 if kept else 0
     end += any(token.word in ("out", "up", "now", "it", "today") for token in tokens[end : end + 1])
+    end += bool(keeps) and [token.word for token in tokens[end:]] in (["on"], ["off"])  # "It catches on".
     return tokens[kept[0] : end] if kept else ()
 
 
