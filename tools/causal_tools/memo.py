@@ -20,7 +20,8 @@ def remembered(derive: Callable[[Frozen], Derived]) -> Callable[[Frozen], Derive
             # An object that is its own result must not be kept alive by its own entry.
             results[id(frozen)] = None if derived is frozen else derived
             finalize(frozen, results.pop, id(frozen), None)
-        result: Derived = results[id(frozen)] or frozen  # type: ignore[assignment]
+        kept = results[id(frozen)]
+        result: Derived = frozen if kept is None else kept  # type: ignore[assignment]
         return result
 
     return recall

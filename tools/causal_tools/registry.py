@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from causal_tools.errors import ProblemError, unknown
+from causal_tools.explanations.tools import EXPLANATION_TOOLS
+from causal_tools.identification.tools import GRAPH_TOOLS
 from causal_tools.language.arguments import Comparison, call_parts
 from causal_tools.language.formula import parse
 from causal_tools.network.beliefs import CHANCE, EXPECTED
@@ -11,10 +13,20 @@ from causal_tools.network.best import BEST
 from causal_tools.network.information import CONTROL_OF, VALUE_OF
 from causal_tools.network.kind import NETWORK
 from causal_tools.problem import Problem
+from causal_tools.recourse.tools import RECOURSE_TOOLS
 from causal_tools.spec.base import Spec
 from causal_tools.tool import Kind, Tool
 
-TOOLS: tuple[Tool[Any], ...] = (BEST, CHANCE, EXPECTED, VALUE_OF, CONTROL_OF)
+TOOLS: tuple[Tool[Any], ...] = (
+    BEST,
+    CHANCE,
+    EXPECTED,
+    VALUE_OF,
+    CONTROL_OF,
+    *EXPLANATION_TOOLS,
+    *GRAPH_TOOLS,
+    *RECOURSE_TOOLS,
+)
 KINDS = {"network": NETWORK}
 _BY_NAME = {tool.name.casefold(): tool for tool in TOOLS}
 
@@ -27,6 +39,9 @@ class Query:
     tool: Tool[Any]
     question: Spec
     comparison: Comparison | None = None
+
+    def completed(self, problem: Problem) -> Problem:
+        return self.tool.complete(problem, self.question)
 
 
 def kind_of(problem: Problem) -> Kind:

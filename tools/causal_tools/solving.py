@@ -16,15 +16,20 @@ from causal_tools.verdicts import judged, require_one_value
 _FEWEST_DRAWS_IN_A_BLOCK = 128
 
 
-def check(problem: Problem) -> Problem:
-    """Raise a ProblemError if anything is wrong. Each number that the model leaves out becomes a missing input."""
+def completed(problem: Problem) -> Problem:
+    """The problem, with a missing input for each number that its questions need and that it leaves out."""
     kind = kind_of(problem)
     problem = kind.complete(problem)
+    return kind.merge(problem, [query.completed(problem) for query in queries_of(problem)])
+
+
+def check(problem: Problem) -> Problem:
+    """Raise a ProblemError if anything is wrong. Each number that the model leaves out becomes a missing input."""
+    problem = completed(problem)
     if problem.missing:
         require_a_proper_point(problem)
     else:
-        kind.check(problem, {})
-    queries_of(problem)
+        kind_of(problem).check(problem, {})
     return problem
 
 
@@ -50,8 +55,8 @@ def solve(
         raise ProblemError(f"got a {type(model).__name__} as the model. Pass what load() returns.")
     problem = kind_of(model).complete(model)
     query = queries_of(problem)[0] if query is None else parse_query(query) if isinstance(query, str) else query
-    draws = Draws(seed)
-    if problem.missing:
+    problem, draws = query.completed(problem), Draws(seed)
+    if problem.missing and query.tool.sweeps(problem, query.question):
         finding = sweep_missing(Probe(problem, query, draws))
     else:
         finding = _run(problem, query, draws, explain)

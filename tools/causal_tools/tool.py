@@ -1,6 +1,6 @@
 """What a tool and a kind of model must provide. Everything else in the product is written against these."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
@@ -44,6 +44,12 @@ class Tool(Generic[Question]):
     frame: Callable[[Problem, Question], Frame]
     # For tools that decide: what learning each unknown first would be worth. Lazy, so that a budget can cut it short.
     worth_knowing: Callable[[Problem, Question, Draws], Iterator[Figure]] | None = None
+    # Gives the problem a missing input for each number that this question needs and that the model has no place for.
+    complete: Callable[[Problem, Question], Problem] = lambda problem, _: problem
+    # False where `run` can do without the missing inputs, as it can for a question about the arrows alone.
+    sweeps: Callable[[Problem, Question], bool] = lambda problem, _: True
+    # For a question of cause: the variables that it sets, and those that it looks at. Rival graphs are built on them.
+    focus: Callable[[Problem, Question], tuple[frozenset[str], frozenset[str]]] | None = None
 
 
 @dataclass(frozen=True)
@@ -58,6 +64,7 @@ class Place:
 @dataclass(frozen=True)
 class Kind:
     complete: Callable[[Problem], Problem]  # Give each number that the model leaves out a missing input.
+    merge: Callable[[Problem, Sequence[Problem]], Problem]  # One problem with all that its completions added.
     check: Callable[[Problem, Batch], bool]  # Raise on a fault; say if any member of the batch is a proper model.
     rewrite: Callable[[Problem, Callable[[str, Place], str]], Problem]  # Apply a function to every formula.
     names: Callable[[Problem], set[str]]  # Every name and label that the model can show to a reader.

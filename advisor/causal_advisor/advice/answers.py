@@ -38,6 +38,7 @@ def answer_of(findings: Sequence[Finding]) -> Answer:
     return Answer(
         choice=next((finding.choice for finding in findings if finding.choice is not None), None),
         verdict=next((finding.verdict for finding in findings if finding.verdict is not None), None),
+        adjust=next((finding.adjust for finding in findings if finding.adjust is not None), None),
         value=None if valued.value is None else float(f"{valued.value:.14g}"),
         unit=valued.unit,
         interval=valued.interval,

@@ -15,6 +15,7 @@ from causal_tools import Contradiction, Finding, Problem, ProblemError, TooLarge
 from causal_tools.errors import unknown
 from causal_tools.language.formula import words_in
 from causal_tools.registry import kind_of, queries_of
+from causal_tools.solving import completed
 from causal_tools.spec.inputs import Assumed, Input, Recorded, Stated
 from causal_tools.stress.literals import with_literals_named
 from causal_tools.wording import capitalised
@@ -102,7 +103,7 @@ def _drafted(reading: Reading, draft: Draft, turn: _Turn) -> Reading:
     earlier = context.problem and editable(context.problem)
     grounding = ground((given for given in problem.inputs if given.name in in_use), text, earlier)
     title = problem.title if problem.title and is_innocent(problem.title, text) else None
-    problem = kind.complete(problem.model_copy(update={"inputs": tuple(grounding.inputs), "title": title}))
+    problem = completed(problem.model_copy(update={"inputs": tuple(grounding.inputs), "title": title}))
     known = (claims.shown_words(earlier) if earlier else set()) | {given.words for given in literals}
     claims.require_plain_names(problem, text, known)
     claims.require_sourced_queries(problem, text, known)

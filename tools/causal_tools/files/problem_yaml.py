@@ -7,10 +7,10 @@ from causal_tools.files import plain_yaml
 from causal_tools.files.plain_yaml import Inline
 from causal_tools.files.problem_data import problem_from
 from causal_tools.language.formula import state_is
-from causal_tools.network.spec import Case, Chance, Decision, Network, Quantity, Row, State, Utility
+from causal_tools.network.spec import Case, Chance, Claim, Decision, Network, Quantity, Row, State, Utility
 from causal_tools.problem import Problem
 from causal_tools.spec.base import Spec
-from causal_tools.spec.inputs import Distribution, Input, Range
+from causal_tools.spec.inputs import Distribution, Input, Range, Recorded
 
 _STATE_TEST = re.compile(r"(\w+) == '([^']*)'")
 
@@ -47,6 +47,10 @@ def _plain(value: Any) -> Any:
             return Inline(_when(value.when) | {"chances": _chances(value)})
         case Case():
             return Inline(_when(value.when) | {"value": _formula(value.value)})
+        case Claim(says=says, source=Recorded(kind="file", where=None)):
+            return says
+        case Claim():
+            return Inline(_fields(value))
         case Input():
             return _input(value)
         case Distribution():
@@ -89,7 +93,10 @@ def _network(network: Network) -> dict[str, Any]:
     if network.risk:
         fields["risk"] = Inline(fields["risk"])
     variables = fields.pop("variables")
-    return fields | {"variables": _by_name(variables)}
+    later = {name: fields.pop(name) for name in ("arrows", "assumptions", "facts") if name in fields}
+    if network.facts and len({fact.of for fact in network.facts}) == len(network.facts):
+        later["facts"] = {fact.of: _formula(fact.value) for fact in network.facts}
+    return fields | {"variables": _by_name(variables)} | later
 
 
 def _chance(variable: Chance) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import numpy as np
 from causal_tools.factors.algebra import SAMPLE, Factor, constant
 from causal_tools.language.arguments import one_subject_and_given, subject_and_given, unquoted
 from causal_tools.language.distributions import Array, Draws
+from causal_tools.network.completion import with_every_table
 from causal_tools.network.conditions import (
     as_state,
     bound_term,
@@ -200,6 +201,7 @@ CHANCE = Tool[Probability](
         "P(profit < 0 | plan=launch)": "The chance of any condition. An objective's name stands for its total",
     },
     parse=_parse_probability,
+    complete=lambda problem, _: with_every_table(problem),
     run=_run,
     respond=_respond,
     frame=_frame,
@@ -208,6 +210,7 @@ EXPECTED = Tool[Expectation](
     name="expected",
     usage={"expected(profit | plan=launch)": "The average of an objective, a quantity or a formula"},
     parse=_parse_expectation,
+    complete=lambda problem, _: with_every_table(problem),
     run=_run,
     respond=_respond,
     frame=_frame,

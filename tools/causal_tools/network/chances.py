@@ -31,7 +31,7 @@ _ZERO = constant(0)
 
 
 def chance_table(tables: Tables, variable: Chance, arises: Factor | None) -> Factor:
-    rows = applying_rows(tables, variable.name, [row.when for row in variable.table], arises)
+    rows = applying_rows(tables, variable.name, [row.when for row in variable.rows], arises)
     scope, chances = _written_chances(tables, variable)
     total = chances.sum(axis=1)
     is_proper = (chances >= -_NOISE).all(axis=1) & (np.abs(total - 1) <= _NOISE)
@@ -59,7 +59,7 @@ def chance_table(tables: Tables, variable: Chance, arises: Factor | None) -> Fac
 def _formulas_by_state(tables: Tables, variable: Chance) -> list[list[str | None]]:
     states = tables.structure.states[variable.name]
     grid: list[list[str | None]] = []
-    for at, row in enumerate(variable.table):
+    for at, row in enumerate(variable.rows):
         written = {entry.state: entry.p for entry in row.chances}
         place = f"{variable.name}, row {at + 1}"
         for state in written.keys() - {state.name for state in variable.states}:
@@ -137,12 +137,12 @@ def _rounding_slack(chances: Array) -> NDArray[Any]:
 def _improper_row(
     tables: Tables, variable: Chance, at: int, scope: Scope, chances: Array, cell: dict[int, int]
 ) -> ProblemError:
-    row = variable.table[at]
+    row = variable.rows[at]
     states = tables.structure.states[variable.name]
     values = dict(zip(states, chances[at][(slice(None), *(cell[member] for member in scope))].tolist(), strict=True))
     stated = {entry.state: values[entry.state] for entry in row.chances if entry.p != REST}
     place = f"the chances of {variable.name}{tables.where(cell)}" + (
-        f" (row {at + 1})" if len(variable.table) > 1 else ""
+        f" (row {at + 1})" if len(variable.rows) > 1 else ""
     )
     if not np.isfinite(list(stated.values())).all():
         return ProblemError(f"{place} are not all numbers. Look for a division by zero or the root of a negative.")

@@ -72,7 +72,7 @@ def bound_term(structure: Structure, term: str) -> Bound:
         return state
     if re.search(r"\w\s*+\[[^\[\]=]*+=", term):
         raise ProblemError(
-            f"{term!r:.200} is a counterfactual, and no tool answers those. Use do() for an intervention."
+            f"{term!r:.200} is a counterfactual, which this tool does not take. Ask it with P() or expected()."
         )
     totals = structure.totals()
     formula = name_in_formula(name) if (name := matching(unquoted(term), {*structure.ids, *totals})) else term

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from causal_tools.language.arrows import Link
 from causal_tools.language.binding import Bound, Vocabulary, as_assignment, bind
 from causal_tools.language.phrasing import in_words
 from causal_tools.network.conditions import given_in_words
+from causal_tools.network.facts import COMPLETE, assumptions_of, statement_in_words, statements_of
 from causal_tools.network.setting import overall_objective
 from causal_tools.network.spec import (
     REST,
@@ -28,6 +30,7 @@ from causal_tools.wording import amount, capitalised, input_value, listed, numbe
 _MAX_VARIABLES = 30
 _MAX_ROWS = 24
 _MAX_CLAUSES = 8
+_GUESS = " (a guess)"
 
 
 @dataclass(frozen=True)
@@ -74,6 +77,7 @@ def describe(problem: Problem) -> tuple[str, ...]:
     sentences = [capitalised(_sentence(say, variable)) for variable in variables[:_MAX_VARIABLES]]
     if len(variables) > _MAX_VARIABLES:
         sentences.append(f"There are {len(variables) - _MAX_VARIABLES} more variables.")
+    sentences += _claims(problem, say)
     if any(isinstance(variable, Utility) for variable in variables):
         sentences.append(_preferences(say))
     if problem.model.risk:
@@ -81,7 +85,40 @@ def describe(problem: Problem) -> tuple[str, ...]:
     return tuple(sentences)
 
 
+def _claims(problem: Problem, say: _Speaker) -> list[str]:
+    """The hidden causes, assumptions and facts."""
+    model, facts = say.model, problem.model.facts
+    sentences = [
+        f"Something unmeasured drives both {say.name(link.source)} and {say.name(link.target)}"
+        f"{_GUESS * model.links[link].is_a_guess}."
+        for link in model.hidden_causes[:_MAX_VARIABLES]
+    ]
+    sentences += [f"{capitalised(said.words)}{_GUESS * said.claim.is_a_guess}." for said in assumptions_of(problem)]
+    sentences += [
+        f"The {statement_in_words(model, said)} is {(say.chance if said.kind == 'chance' else say)(fact.value)}."
+        for fact, said in zip(facts[:_MAX_ROWS], statements_of(problem), strict=False)
+    ]
+    return sentences + [f"There are {len(facts) - _MAX_ROWS} more facts."] * (len(facts) > _MAX_ROWS)
+
+
+def _causes(say: _Speaker, variable: Chance | Quantity) -> str:
+    """For a variable with no mechanism."""
+    model, name = say.model, variable.name
+    guessed = {
+        link.source
+        for link, claim in model.links.items()
+        if link.target == name and claim.is_a_guess and not link.is_hidden_cause
+    }
+    causes = listed(say.name(parent) + _GUESS * (parent in guessed) for parent in sorted(model.parents[name]))
+    origin = f"depends on {causes}" if causes else "has no cause in the model"
+    return f"{variable.words}{' (not measured)' * variable.hidden} {origin}."
+
+
 def _sentence(say: _Speaker, variable: Chance | Decision | Quantity | Utility) -> str:
+    if isinstance(variable, Chance | Quantity) and not say.model.has_a_mechanism(variable.name):
+        return _causes(say, variable)
+    if isinstance(variable, Chance) and variable.holds_if:
+        return f"{variable.words} is {quoted(variable.states[0].name)} exactly when {say(variable.holds_if)}."
     if isinstance(variable, Quantity | Utility):
         cases = [(case.when, say(case.value)) for case in variable.cases]
         return f"{variable.words}{_guarded(say, cases)}."
@@ -169,8 +206,16 @@ def model_facts(problem: Problem, given: Sequence[str]) -> Facts:
     ]
     more = f"; and {len(links) - _MAX_CLAUSES} more" if len(links) > _MAX_CLAUSES else ""
     arrows = f"{capitalised('; '.join(links[:_MAX_CLAUSES]))}{more}. " if links else ""
+    words = {name: variable.words for name, variable in model.variables.items()}
+    pairs = [f"{words[link.source]} with {words[link.target]}" for link in model.hidden_causes]
+    hidden = [variable.words for variable in model.variables.values() if getattr(variable, "hidden", False)]
+    assumed = [said.words for said in assumptions_of(problem) if said.kind != COMPLETE]
     return Facts(
-        causal_model=f"{arrows}Variables are otherwise taken as independent, with no hidden common cause.",
+        causal_model=arrows
+        + f"Hidden common causes join {listed(pairs)}. " * bool(pairs)
+        + f"Not measured: {listed(hidden)}. " * bool(hidden)
+        + f"It is assumed that {listed(assumed, 'and that')}. " * bool(assumed)
+        + "Variables are otherwise taken as independent, with no hidden common cause.",
         scope=f"Holds for the model's states and numbers as they stand{given_in_words(model, given)}.",
     )
 
@@ -201,12 +246,21 @@ def decision_facts(problem: Problem, given: Sequence[str]) -> Facts:
 
 def draw(problem: Problem) -> Graph:
     model = structure(problem)
+    directed = [Link(parent, name) for name in model.variables for parent in sorted(model.parents[name])]
     return Graph(
         title="The model",
-        nodes=tuple(Node(name=name, label=v.words, role=v.kind) for name, v in model.variables.items()),
+        nodes=tuple(
+            Node(name=name, label=variable.words, role=variable.kind, hidden=getattr(variable, "hidden", False))
+            for name, variable in model.variables.items()
+        ),
         arrows=tuple(
-            Arrow(source=parent, target=name, informs=name in model.knows)
-            for name in model.variables
-            for parent in sorted(model.parents[name])
+            Arrow(
+                source=link.source,
+                target=link.target,
+                informs=link.target in model.knows and not link.is_hidden_cause,
+                is_hidden_cause=link.is_hidden_cause,
+                is_a_guess=link in model.links and model.links[link].is_a_guess,
+            )
+            for link in (*directed, *model.hidden_causes)
         ),
     )

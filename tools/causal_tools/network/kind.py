@@ -1,121 +1,34 @@
 """The network as a kind of problem: what the generic parts of the product may ask of it."""
 
-import re
 from collections.abc import Callable
-from itertools import product
-from math import prod
 from typing import Any, TypeVar
 
-from causal_tools.errors import ProblemError
 from causal_tools.language.distributions import Draws
-from causal_tools.language.formula import state_is, words_in
+from causal_tools.language.formula import words_in
 from causal_tools.language.phrasing import in_words
-from causal_tools.memo import remembered
+from causal_tools.network.completion import complete, merged
 from causal_tools.network.description import describe, draw
+from causal_tools.network.facts import statement_in_words, statements_of
 from causal_tools.network.setting import setting_of
 from causal_tools.network.spec import (
     REST,
     Case,
     Chance,
     Decision,
-    Entry,
     Network,
-    Objective,
     Row,
     Utility,
     Variable,
-    WorstTail,
 )
 from causal_tools.network.structure import Structure, listed_states
 from causal_tools.network.tabulation import structure, tables_for, tabulate
 from causal_tools.problem import Problem
 from causal_tools.spec.base import Spec
-from causal_tools.spec.inputs import PROBABILITY, Assumed, Input
+from causal_tools.spec.inputs import PROBABILITY
 from causal_tools.tool import Batch, Kind, Place
-from causal_tools.wording import is_currency, listed
-
-MAX_UNKNOWN_CHANCES = 256
 
 Rewriter = Callable[[str, Place], str]
 Part = TypeVar("Part", bound=Spec)
-
-
-@remembered
-def _complete(problem: Problem) -> Problem:
-    model, added = structure(problem), list[Input]()
-
-    def missing(label: str, unit: str | None) -> str:
-        name = re.sub(r"\W+", "_", label).strip("_")[:150]
-        while name in model.ids or any(name == given.name for given in added):
-            name += "_"
-        added.append(Input(name=name, label=label[:400], unit=unit, source=Assumed()))
-        return name
-
-    variables = tuple(
-        _with_unknown_table(model, variable, missing)
-        if isinstance(variable, Chance) and not variable.table
-        else variable
-        for variable in problem.model.variables
-    )
-    objectives = _with_unknown_weights(problem.model.objectives, missing)
-    chances = {entry.p for v in variables if isinstance(v, Chance) for row in v.table for entry in row.chances}
-    if isinstance(problem.model.risk, WorstTail):
-        chances.add(problem.model.risk.tail)
-    marked = [
-        given.model_copy(update={"unit": PROBABILITY})
-        for given in problem.inputs
-        if given.name in chances and given.unit != PROBABILITY
-    ]
-    if not (added or marked or variables != problem.model.variables):
-        return problem
-    network = problem.model.model_copy(update={"variables": variables, "objectives": objectives})
-    return problem.model_copy(update={"model": network}).with_inputs(*marked, *added)
-
-
-def _with_unknown_table(model: Structure, variable: Chance, missing: Callable[[str, str | None], str]) -> Chance:
-    for parent in set(variable.parents) - model.states.keys():
-        raise ProblemError(f"{variable.name}: it has no table, and its parent {parent} has no states. Write its rows.")
-    if prod(len(model.states[parent]) for parent in variable.parents) * len(variable.states) > MAX_UNKNOWN_CHANCES:
-        raise ProblemError(f"{variable.name}: it has no table, and over {MAX_UNKNOWN_CHANCES} chances. Write its rows.")
-    rows = []
-    for case in product(*(model.states[parent] for parent in variable.parents)):
-        pairs = list(zip(variable.parents, case, strict=True))
-        when = listed(f"{model.variables[parent].words} is {state}" for parent, state in pairs)
-        entries = [
-            Entry(
-                state=s.name,
-                p=missing(f"chance that {variable.words} is {s.name}{' when ' * bool(when)}{when}", PROBABILITY),
-            )
-            for s in variable.states[:-1]
-        ]
-        guard = " and ".join(state_is(parent, state) for parent, state in pairs) or None
-        rows.append(Row(when=guard, chances=(*entries, Entry(state=variable.states[-1].name, p=REST))))
-    return variable.model_copy(update={"table": tuple(rows)})
-
-
-def _with_unknown_weights(
-    objectives: tuple[Objective, ...], missing: Callable[[str, str | None], str]
-) -> tuple[Objective, ...]:
-    """Weights are easiest to give as rates of exchange, so one objective, money if there is any, is the yardstick."""
-    if len(objectives) < 2 or all(objective.weight for objective in objectives):
-        return objectives
-    if not any(objective.weight for objective in objectives):
-        yardstick = next((objective for objective in objectives if is_currency(objective.unit)), objectives[0])
-        objectives = tuple(o.model_copy(update={"weight": "1"}) if o is yardstick else o for o in objectives)
-    base = next((objective for objective in objectives if objective.weight == "1"), None)
-
-    def weight(objective: Objective) -> str:
-        yardstick = f"worth in {base.name}" if base and not base.unit else "worth"
-        label = f"{yardstick} of one {_singular(objective.unit)} of {objective.name}"
-        return objective.weight or missing(label, base.unit if base else None)
-
-    return tuple(objective.model_copy(update={"weight": weight(objective)}) for objective in objectives)
-
-
-def _singular(unit: str | None) -> str:
-    if unit in (None, PROBABILITY):
-        return "unit"
-    return re.sub(r"(?<=\w[^su\W])s\b", "", re.sub(r"ies\b", "y", f"{unit}".replace("lives", "life")), count=1)
 
 
 def _check(problem: Problem, batch: Batch) -> bool:
@@ -131,6 +44,14 @@ def _rewrite(problem: Problem, change: Rewriter) -> Problem:
     update: dict[str, Any] = {
         "variables": tuple(_rewritten(model, variable, change) for variable in network.variables),
         "objectives": tuple(_changed(o, change, weight=Place(f"weight of {o.name}")) for o in network.objectives),
+        "facts": tuple(
+            _changed(
+                fact,
+                change,
+                value=Place(statement_in_words(model, said), PROBABILITY if said.kind == "chance" else None),
+            )
+            for fact, said in zip(network.facts, statements_of(problem), strict=True)
+        ),
         "risk": network.risk
         and _changed(
             network.risk,
@@ -168,7 +89,7 @@ def _rewritten(model: Structure, variable: Variable, change: Rewriter) -> Variab
             else _changed(state, change, only_if=condition, value=Place(f"value of {words} when it is {state.name}"))
             for state in listed_states(variable)
         )
-        variable = _changed(variable, change, only_if=condition)
+        variable = _changed(variable, change, only_if=condition, holds_if=condition)
         if isinstance(variable, Decision):
             return variable.model_copy(update={"options": states})
         rows = []
@@ -189,12 +110,13 @@ def _rewritten(model: Structure, variable: Variable, change: Rewriter) -> Variab
     cases = tuple(
         _changed(case, change, when=condition, value=Place(words + when(case), unit)) for case in variable.cases
     )
-    return variable.model_copy(update={"value": cases[0].value if isinstance(variable.value, str) else cases})
+    return variable.model_copy(update={"value": cases[0].value if isinstance(variable.value, str) else cases or None})
 
 
 def _inputs_used(problem: Problem) -> set[str]:
     preferences = [objective.weight for objective in problem.model.objectives]
     preferences += [text for field, text in problem.model.risk or () if field != "kind"]
+    preferences += [fact.value for fact in problem.model.facts]
     named = {word for formula in filter(None, preferences) for word in words_in(formula)}
     return structure(problem).inputs_of_variables() | named & {given.name for given in problem.inputs}
 
@@ -220,7 +142,8 @@ def _glossary(problem: Problem) -> str:
 
 
 NETWORK = Kind(
-    complete=_complete,
+    complete=complete,
+    merge=merged,
     check=_check,
     rewrite=_rewrite,
     names=_names,

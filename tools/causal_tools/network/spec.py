@@ -1,12 +1,14 @@
 """What a network is made of: chance, decision, quantity and utility variables, and the preferences over them."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Discriminator, Field, Tag, model_validator
 
+from causal_tools.language.arrows import links_in
 from causal_tools.language.formula import state_is
 from causal_tools.spec.base import Formula, Label, Name, Spec, keyed, one_or_many
+from causal_tools.spec.inputs import Assumed, Recorded, Source
 
 REST = "rest"  # As a chance: whatever the rest of its row leaves.
 NOT_APPLICABLE = "n/a"  # The state of a variable whose `only_if` is false.
@@ -80,6 +82,24 @@ class Chance(_Variable):
         default=None, description="The event arises only when this holds; otherwise it is 'n/a'."
     )
     table: tuple[Row, ...] = Field(default=(), description="Empty if the chances are unknown.")
+    holds_if: Condition = Field(
+        default=None, description="In place of a table: it is in its first state exactly when this holds."
+    )
+    hidden: bool = Field(default=False, description="True if it is not measured.")
+
+    @property
+    def rows(self) -> tuple[Row, ...]:
+        """Its table, or the one that `holds_if` stands for."""
+        if self.holds_if is None:
+            return self.table
+        first, second = (state.name for state in self.states)
+        return (Row(chances=(Entry(state=first, p=f"1 if ({self.holds_if}) else 0"), Entry(state=second, p=REST))),)
+
+    @model_validator(mode="after")
+    def _has_one_mechanism(self) -> Self:
+        if self.holds_if and (self.table or len(self.states) != 2):
+            raise ValueError("'holds_if' is for a variable with two states and no table")
+        return self
 
     @model_validator(mode="before")
     @classmethod
@@ -112,24 +132,27 @@ FormulaOrCases = Annotated[
 
 
 class _Numeric(_Variable):
-    value: FormulaOrCases
+    value: FormulaOrCases | None
 
     @property
     def cases(self) -> tuple[Case, ...]:
-        return (Case(value=self.value),) if isinstance(self.value, str) else self.value
+        return (Case(value=self.value),) if isinstance(self.value, str) else self.value or ()
 
 
 class Quantity(_Numeric):
     """A number computed from other variables, or drawn from a continuous distribution."""
 
     kind: Literal["quantity"] = "quantity"
+    value: FormulaOrCases | None = None  # None where nobody knows how it comes about.
     unit: Label | None = None
+    hidden: bool = Field(default=False, description="True if it is not measured.")
 
 
 class Utility(_Numeric):
     """A payoff or cost. Those of one objective are added up."""
 
     kind: Literal["utility"] = "utility"
+    value: FormulaOrCases
     objective: Name | None = Field(default=None, description="Null if there is only one objective.")
 
 
@@ -169,8 +192,43 @@ class WorstTail(Spec):
 Risk = Annotated[UtilityFunction | ExponentialUtility | WorstTail, Field(discriminator="kind")]
 
 
+class Claim(Spec):
+    """Something taken to be true of the causes, with the words that say so."""
+
+    says: Formula
+    source: Source = Recorded()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _may_stand_alone(cls, given: Any) -> Any:
+        return {"says": given} if isinstance(given, str) else given
+
+    @property
+    def is_a_guess(self) -> bool:
+        return isinstance(self.source, Assumed) and not self.source.accepted
+
+
+class Fact(Spec):
+    """A known chance, average or count."""
+
+    of: Formula = Field(description="Such as P(a=yes | b=no), expected(pay | b=no) or count(a=yes, b=no).")
+    value: Formula
+
+
 class Network(Spec):
     kind: Literal["network"] = "network"
     variables: Annotated[tuple[Variable, ...], keyed("name"), Field(min_length=1)]
     objectives: Annotated[tuple[Objective, ...], one_or_many] = ()
     risk: Risk | None = Field(default=None, description="Null for risk neutral.")
+    arrows: Annotated[tuple[Claim, ...], one_or_many] = ()
+    assumptions: Annotated[tuple[Claim, ...], one_or_many] = ()
+    facts: Annotated[tuple[Fact, ...], keyed("of", "value")] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _arrows_may_stand_alone(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping) or "variables" in given or not isinstance(given.get("arrows"), list | str):
+            return given
+        texts = [given["arrows"]] if isinstance(given["arrows"], str) else given["arrows"]
+        links = [link for text in texts if isinstance(text, str) for link in links_in(text)]
+        return {**given, "variables": {end: {"kind": "chance"} for link in links for end in (link.source, link.target)}}

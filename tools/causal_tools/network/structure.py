@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
 from causal_tools.errors import Contradiction, ProblemError, TooLarge, unknown
+from causal_tools.language.arrows import Link, links_in
 from causal_tools.language.binding import Bound, Vocabulary, bind, names_in
 from causal_tools.network.spec import (
     NOT_APPLICABLE,
     REST,
     Chance,
+    Claim,
     Decision,
     Network,
     Objective,
@@ -36,6 +38,15 @@ class Structure:
     knows: Mapping[str, frozenset[str]]  # For each decision, in the order taken: all it sees or remembers.
     objectives: tuple[Objective, ...]
     payoffs: tuple[Utility, ...]
+    links: Mapping[Link, Claim]  # Each of the model's `arrows`. Formulas and `parents` make further arrows.
+
+    @property
+    def hidden_causes(self) -> list[Link]:
+        return [link for link in self.links if link.is_hidden_cause]
+
+    def has_a_mechanism(self, name: str) -> bool:
+        variable = self.variables[name]
+        return bool(variable.rows if isinstance(variable, Chance) else getattr(variable, "value", None))
 
     @property
     def states(self) -> Mapping[str, tuple[str, ...]]:
@@ -92,6 +103,9 @@ def structure_of(problem: Problem) -> Structure:
     vocabulary = _vocabulary(network, inputs)
     formulas: dict[str, Bound] = {}
     parents = {name: _parents(variable, vocabulary, listed, formulas) for name, variable in listed.items()}
+    links = _links(network, listed)
+    for link in links:
+        parents[link.target] |= set() if link.is_hidden_cause else {link.source}
     order = _causal_order(parents)
     return Structure(
         network=network,
@@ -104,7 +118,21 @@ def structure_of(problem: Problem) -> Structure:
         knows=_knowledge([variable for variable in network.variables if isinstance(variable, Decision)], parents),
         objectives=_objectives(network),
         payoffs=tuple(variable for name in order if isinstance(variable := listed[name], Utility)),
+        links=links,
     )
+
+
+def _links(network: Network, variables: Mapping[str, Variable]) -> dict[Link, Claim]:
+    links: dict[Link, Claim] = {}
+    for claim in sorted(network.arrows, key=lambda claim: claim.is_a_guess):
+        for link in links_in(claim.says):
+            for name in sorted({link.source, link.target} - variables.keys()):
+                raise ProblemError(f"the arrow {claim.says!r:.200}: {unknown('variable', name, variables)}")
+            if link.is_hidden_cause and link.source == link.target:
+                raise ProblemError(f"the arrow {claim.says!r:.200} joins {link.source} to itself. Name two variables.")
+            ends = sorted((link.source, link.target)) if link.is_hidden_cause else (link.source, link.target)
+            links.setdefault(Link(*ends, is_hidden_cause=link.is_hidden_cause), claim)  # type: ignore[misc]
+    return links
 
 
 def _require_distinct(names: Iterable[str], among: str) -> None:
@@ -130,7 +158,8 @@ def _formulas(variable: Variable) -> Iterator[str | None]:
     if isinstance(variable, Chance | Decision):
         yield variable.only_if
     if isinstance(variable, Chance):
-        for row in variable.table:
+        yield variable.holds_if
+        for row in variable.rows:
             yield row.when
             yield from (entry.p for entry in row.chances if entry.p != REST)
     elif isinstance(variable, Decision):

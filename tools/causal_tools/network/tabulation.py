@@ -61,6 +61,8 @@ def tabulate(problem: Problem, batch: Mapping[str, Array], draws: Draws) -> Tabl
     usual = _usual_tables(problem) if batch and _is_certain(problem) else None
     moved = set(batch)  # Inputs and variables whose numbers or conditions differ from the usual ones.
     for name, variable in tables.structure.variables.items():
+        if name in unquantified(problem):
+            continue
         if usual and moved.isdisjoint(_named_by_each(problem)[name]):
             _copy(usual, tables, name)
             continue
@@ -71,6 +73,17 @@ def tabulate(problem: Problem, batch: Mapping[str, Array], draws: Draws) -> Tabl
         if tables.structure.ids[name] in tables.allowed or BATCH in tables.numbers.get(name, _UNMOVED).scope:
             moved.add(name)
     return tables
+
+
+@remembered
+def unquantified(problem: Problem) -> set[str]:
+    """The quantities that have no formula, and all whose formulas rest on those. They have no tables."""
+    model, found = structure(problem), set[str]()
+    for name, variable in model.variables.items():
+        is_bare = isinstance(variable, Quantity) and not variable.cases
+        if is_bare or (not found.isdisjoint(model.parents[name]) and model.has_a_mechanism(name)):
+            found.add(name)
+    return found
 
 
 def _is_certain(problem: Problem) -> bool:
@@ -100,7 +113,7 @@ def _add_discrete(tables: Tables, variable: Chance | Decision) -> None:
     arises = truth(tables, variable.only_if, name) if variable.only_if else None
     if arises is not None or isinstance(variable, Decision):
         tables.allowed[number] = _allowed(tables, variable, arises)
-    if isinstance(variable, Chance):
+    if isinstance(variable, Chance) and variable.rows:
         tables.chances[number] = chance_table(tables, variable, arises)
     if values := state_values(variable):
         scope, stack = stacked([tables.evaluate(value, name) for value in values])

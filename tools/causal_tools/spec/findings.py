@@ -66,12 +66,15 @@ class Node(Spec):
     name: str
     label: str
     role: Literal["chance", "decision", "quantity", "utility"]
+    hidden: bool = False
 
 
 class Arrow(Spec):
     source: str
     target: str
     informs: bool = False  # The target is a decision that sees the source.
+    is_hidden_cause: bool = False  # Neither end causes the other; something unmeasured drives both.
+    is_a_guess: bool = False
 
 
 class Graph(Spec):
@@ -88,6 +91,7 @@ class Guarantee(Spec):
     """What the run earned."""
 
     method: Literal["exact", "sampling", "heuristic"] = "exact"
+    is_sharp: bool | None = None  # For bounds: False if they are valid, but narrower ones may hold too.
     draws: int | None = None
     error: float | None = None  # Half the width of the value's 95% sampling interval.
     gap: float | None = 0.0  # No plan is better by more than this. None if no bound is known.
@@ -102,6 +106,7 @@ class Facts(Spec):
     risk: str | None = None
     comparison: str | None = None
     scope: str | None = None
+    method: str | None = None  # Where there is more to say than whether it was exact.
 
 
 class Flip(Spec):
@@ -128,6 +133,18 @@ class Need(Spec):
     rule: str | None = None  # How the answer depends on it, where that can be said in a sentence.
 
 
+class Branch(Spec):
+    label: str
+    edit: str  # What the problem's kind must do to make this reading the user's own.
+
+
+class Fork(Spec):
+    """A guess about the model's shape that the answer depends on."""
+
+    question: str
+    branches: tuple[Branch, ...]
+
+
 class Finding(Spec):
     query: str = ""
     choice: str | None = None
@@ -136,10 +153,14 @@ class Finding(Spec):
     interval: tuple[float, float] | None = None
     bounds: tuple[float, float] | None = None
     verdict: bool | None = None
+    adjust: tuple[str, ...] | None = None  # A smallest set that removes confounding, if there is any such set.
+    formula: str | None = None  # What identifies the answer, in text and in LaTeX.
+    latex: str | None = None
     scores: tuple[Figure, ...] = ()  # The value of each option, or the chance of each state.
     ties: tuple[str, ...] = ()  # Other options that are as good as the choice.
     guarantee: Guarantee = Guarantee()
     needs: tuple[Need, ...] = ()  # Most decisive first.
+    forks: tuple[Fork, ...] = ()
     is_knowable: bool = True  # False if no numbers put into this model could give the answer.
     notes: tuple[str, ...] = ()  # What a reader must know to use the value.
 

@@ -1,0 +1,1 @@
+"""What best explains what was observed."""

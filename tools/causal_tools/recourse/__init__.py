@@ -1,0 +1,1 @@
+"""The least change that would have brought another outcome."""
