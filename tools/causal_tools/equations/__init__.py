@@ -1,0 +1,1 @@
+"""Counterfactuals in models of structural equations."""
