@@ -1,0 +1,1 @@
+"""Algorithms on causal graphs. They know nothing of problems or words."""
