@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from causal_tools.explanations.probable import EXPLAIN
+from causal_tools.explanations.relevant import MOST_RELEVANT
 from causal_tools.tool import Tool
 
-EXPLANATION_TOOLS: tuple[Tool[Any], ...] = ()
+EXPLANATION_TOOLS: tuple[Tool[Any], ...] = (EXPLAIN, MOST_RELEVANT)
