@@ -101,9 +101,10 @@ def _explained(
 ) -> Finding:
     model, best = structure(problem), found[0]
     words = _words(model, best, usual, _MOST_CLAUSES)
+    chance = with_error(finding) if finding.value else "too small to write"
     headline = [
         f"The likeliest explanation is that {words}.",
-        f"The chance of exactly that{given_in_words(model, puzzle.given)}, is {with_error(finding)}.",
+        f"The chance of exactly that{given_in_words(model, puzzle.given)}, is {chance}.",
     ]
     if finding.ties:
         closeness = "too close to tell apart" if finding.interval else "just as likely"

@@ -8,6 +8,7 @@ from itertools import islice
 from math import exp, inf, log, prod
 
 import numpy as np
+from numpy.typing import NDArray
 
 from causal_tools.errors import TooLarge
 from causal_tools.explanations.bayes_factors import Cell, Relevance, relevance_of, undominated
@@ -159,24 +160,29 @@ def _explained(
 
 def _frame(problem: Problem, puzzle: Puzzle) -> Frame:
     subject = f"chance of the most relevant explanation{given_in_words(structure(problem), puzzle.given)}"
-    return Frame(subject, PROBABILITY, model_facts(problem, puzzle.given))
+    compared = "Explanations are compared by how strongly what was seen favours them."
+    return Frame(subject, PROBABILITY, model_facts(problem, puzzle.given).model_copy(update={"comparison": compared}))
 
 
 def _respond(problem: Problem, puzzle: Puzzle, batch: Batch, draws: Draws) -> Response:
-    """Regrets are only 0 or unknown, since a gap between factors is not in the value's unit."""
+    """A regret is the share of the best Bayes factor that an explanation falls short by."""
     seen, relevance = _solved(tabulate(problem, batch, draws), puzzle)
     valid, members = seen.tables.valid, relevance.factor.shape[-1]
-    factors = np.where(relevance.is_concise, relevance.factor, -inf)
-    is_best = relevance.is_concise & (factors >= factors.reshape(-1, members).max(axis=0) - TIE)
-    winners = {
-        _words(seen, relevance, cell): is_best[cell] for cell in map(tuple, np.argwhere(is_best.any(axis=-1)).tolist())
-    }
-    winners[NONE_OF_THESE] = ~is_best.reshape(-1, members).any(axis=0)
-    # With no explanation, every factor is -inf and the chance of one is taken as 0.
-    chances = relevance.after.reshape(-1, members)[factors.reshape(-1, members).argmax(axis=0), np.arange(members)]
-    value = np.where(winners[NONE_OF_THESE], 0, np.exp(np.minimum(chances, 0)))
-    regrets = {label: np.where(wins & valid, 0, np.nan) for label, wins in winners.items() if (wins & valid).any()}
-    return Response(np.where(valid, value, np.nan), regrets)
+    factors = np.where(relevance.is_concise, relevance.factor, -inf).reshape(-1, members)
+    best = factors.argmax(axis=0), np.arange(members)
+    top, is_explained = np.maximum(factors[best], 0), factors[best] > 0
+    is_best = relevance.is_concise & (relevance.factor >= top - TIE)
+
+    def regret(factor: Array | float, wins: NDArray[np.bool_]) -> Array:
+        with np.errstate(invalid="ignore"):  # Two infinite factors, of which only one is concise.
+            return np.where(wins, 0, np.fmax(-np.expm1(factor - top), TIE))
+
+    cells = map(tuple, np.argwhere((is_best & valid).any(axis=-1)).tolist())
+    regrets = {_words(seen, relevance, cell): regret(relevance.factor[cell], is_best[cell]) for cell in cells}
+    if (valid & ~is_explained).any():
+        regrets[NONE_OF_THESE] = regret(0, ~is_explained)
+    chance = np.where(is_explained, np.exp(np.minimum(relevance.after.reshape(-1, members)[best], 0)), 0)
+    return Response(np.where(valid, chance, np.nan), regrets)
 
 
 MOST_RELEVANT = Tool[Puzzle](
