@@ -127,3 +127,59 @@ def test_a_graph_too_tangled_to_draw_says_so():
     picture = diagram_of(graph_of(60, combinations(range(60), 2))).svg
 
     assert "60 variables and 1,770 arrows" in fromstring(picture).find("text").text
+
+
+def with_hidden_causes(graph, pairs):
+    arcs = [Arrow(source=str(a), target=str(b), is_hidden_cause=True) for a, b in pairs]
+    return graph.model_copy(update={"arrows": (*graph.arrows, *arcs)})
+
+
+@pytest.mark.parametrize("width", [WIDE, NARROW])
+@pytest.mark.parametrize("seed", range(10))
+def test_hidden_causes_join_their_nodes_run_through_none_and_move_none(seed, width):
+    size, rng = 3 + seed, random.Random(seed)
+    every_pair = list(combinations(range(size), 2))
+    plain, pairs = graph_of(size, rng.sample(every_pair, size)), [pair[::-1] for pair in rng.sample(every_pair, 3)]
+    root = fromstring(diagram_of(with_hidden_causes(plain, pairs), width).svg)
+    shapes = [group[1] for group in root.findall("g")]
+    paths, heads = ([e for e in root.findall(tag) if "hidden-cause" in e.get("class")] for tag in ("path", "polygon"))
+    corner, extent = np.array(root.get("viewBox").split(), dtype=float).reshape(2, 2)
+
+    assert [s.attrib for s in shapes] == [g[1].attrib for g in fromstring(diagram_of(plain, width).svg).findall("g")]
+    for pair, path, *ends in zip(pairs, paths, heads[::2], heads[1::2], strict=True):
+        points, tips = along(path), np.array([points_of(head.get("points"))[0] for head in ends])
+        assert all(gauge(shape, points).min() > 1 for shape in shapes)
+        assert all(gauge(shapes[node], tips).min() < 1.12 for node in pair)
+        assert ((points >= corner) & (points <= corner + extent)).all()
+
+
+def test_a_model_of_arrows_alone_is_drawn_and_described():
+    problem = causal_tools.Problem.model_validate({"model": {"arrows": ["z -> x -> y", "x <-> y"]}})
+    graph = kind_of(problem).draw(problem)
+    root, legend = fromstring(diagram_of(graph).svg), fromstring(diagram_legend(graph))
+
+    assert sorted(path.get("class") for path in root.findall("path")) == ["arrow", "arrow", "arrow hidden-cause"]
+    assert root.find("desc").text.endswith("x depends on z. y depends on x. y shares a hidden cause with x.")
+    assert [text.text for text in legend.iter("text")] == ["Chance", "Influences", "Hidden common cause"]
+
+
+@pytest.mark.parametrize("is_hidden_cause", [False, True])
+def test_guesses_and_unmeasured_variables_are_marked_in_the_picture_its_description_and_the_legend(is_hidden_cause):
+    nodes = [Node(name=name, label=name, role="chance", hidden=name == "u") for name in "uv"]
+    guess = Arrow(source="u", target="v", is_a_guess=True, is_hidden_cause=is_hidden_cause)
+    graph = Graph(title="The model", nodes=nodes, arrows=[guess])
+    root, keys = fromstring(diagram_of(graph).svg), {text.text for text in fromstring(diagram_legend(graph)).iter()}
+
+    assert "guess" in root.find("path").get("class") and root.find("text").text == "?"
+    assert ["unmeasured" in shape.get("class") for shape in root.iter("ellipse")] == [True, False]
+    assert "u (not measured)" in root.find("desc").text and "u (a guess)" in root.find("desc").text
+    assert {"Not measured", "A guess"} <= keys and ("Influences" in keys) != is_hidden_cause
+
+
+def test_many_hidden_causes_are_drawn_quickly_and_too_many_are_declined():
+    chain, start = graph_of(40, pairwise(range(40))), process_time()
+    pairs = random.Random(0).sample(list(combinations(range(40), 2)), 200)
+
+    assert diagram_of(with_hidden_causes(chain, pairs[:30])).svg.count("arrow hidden-cause") == 30
+    assert "too tangled" in diagram_of(with_hidden_causes(chain, pairs)).svg
+    assert process_time() - start < 5

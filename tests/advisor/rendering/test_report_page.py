@@ -13,7 +13,7 @@ from causal_advisor.advice.model import Provenance, Question, Sourced, Status, U
 from causal_advisor.interfaces.cli import app
 from causal_advisor.rendering.layout import layout_of
 from causal_advisor.rendering.report.page import as_html, chart_styles
-from causal_tools.spec.findings import Finding, Graph, Node
+from causal_tools.spec.findings import Column, Finding, Graph, Node, Table
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 HOSTILE = "\"'></title></text></svg><script>alert(1)</script><img src=x onerror=y>&amp;{{ 7*7 }}\u202e"
@@ -158,3 +158,25 @@ def test_the_command_writes_the_report(tmp_path):
 
     assert result.exit_code == 0
     assert "$102,400" in (tmp_path / "out.html").read_text(encoding="utf-8")
+
+
+def test_a_formula_and_its_latex_are_shown_as_text(brazil):
+    def page(words):
+        finding = Finding(query=f"query {words}", formula=f"text {words}", latex=rf"\sum_{{m}} {words}")
+        return Page(brazil.model_copy(update={"findings": (finding,)}))
+
+    assert all(f"{start} {HOSTILE[:-1]}" in page(HOSTILE).text for start in ("query", "text", r"\sum_{m}"))
+    assert page(HOSTILE).vocabulary == page("P(y)").vocabulary
+    assert "LaTeX" not in Page(brazil).text
+
+
+def test_bounds_stand_in_for_a_value_and_a_column_may_mix_words_and_numbers(brazil):
+    table = Table(title="Ends", columns=(Column(label="End", unit="USD"),), rows=((7.0,), ("<no limit>",), (None,)))
+    finding = Finding(bounds=(-120, 4500), unit="USD", tables=(table,))
+    bounded, asking = (
+        Page(brazil.model_copy(update={"findings": (finding,), "status": status})).text
+        for status in ("bounded", "needs_input")
+    )
+
+    assert all(words in bounded for words in ("Lower bound-$120", "Upper bound$4,500", "$7", "<no limit>"))
+    assert "Lower bound" not in asking

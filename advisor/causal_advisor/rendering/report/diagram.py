@@ -8,15 +8,17 @@ from itertools import pairwise
 from markupsafe import Markup
 
 from causal_advisor.rendering.report import svg
+from causal_advisor.rendering.report.arcs import Curve, arcs_between
 from causal_advisor.rendering.report.layers import Layers, layered, positions
 from causal_advisor.rendering.report.lettering import LINE, wrapped
 from causal_advisor.rendering.report.shapes import Shape, outline, reach, shape_of
-from causal_tools.spec.findings import Graph
+from causal_advisor.rendering.report.strokes import HEAD, arc, arrow
+from causal_tools.spec.findings import Graph, Node
 from causal_tools.wording import listed
 
 MOST_SHRINKING = 1.3  # A diagram this many times too wide can be shrunk to fit and still be read.
 _MEANINGS = {"decision": "Decision", "chance": "Chance", "quantity": "Quantity", "utility": "Payoff"}
-_HEAD = 8  # An arrowhead's length.
+_MOST_HIDDEN_CAUSES = 150  # Beyond this no one could follow the curves, and placing them takes seconds.
 
 
 @dataclass(frozen=True)
@@ -48,10 +50,12 @@ class _Placed:
 def diagram_of(graph: Graph, width: int = svg.WIDE) -> Diagram:
     """As large as its labels need. It runs downward if only that comes close to fitting `width`."""
     number = {node.name: at for at, node in enumerate(graph.nodes)}
-    arrows = [arrow for arrow in graph.arrows if arrow.source != arrow.target]
-    edges = [(number[arrow.source], number[arrow.target]) for arrow in arrows]
+    links = [link for link in graph.arrows if link.source != link.target]
+    arrows = [link for link in links if not link.is_hidden_cause]
+    hidden_causes = [link for link in links if link.is_hidden_cause]  # They run neither way, so they place no node.
+    edges, pairs = ([(number[link.source], number[link.target]) for link in kind] for kind in (arrows, hidden_causes))
     layers = layered(len(number), edges)
-    if layers is None:
+    if layers is None or len(pairs) > _MOST_HIDDEN_CAUSES:
         return _apology(graph, width)
     arrows_in = Counter(target for _, target in edges)
     shapes = [shape_of(node, arrows_in[at]) for at, node in enumerate(graph.nodes)]
@@ -60,27 +64,53 @@ def diagram_of(graph: Graph, width: int = svg.WIDE) -> Diagram:
     if placed.size[0] > room and turned.size[0] <= max(room, placed.size[0] / MOST_SHRINKING):
         placed = turned
     ports = _ports(layers, placed)
-    parts = [
-        _arrow(_course(at, route, placed, ports)[:: 1 if route[0] == edge[0] else -1], arrow.informs)
-        for at, (arrow, edge, route) in enumerate(zip(arrows, edges, layers.routes, strict=True))
+    courses = [
+        _course(at, route, placed, ports)[:: 1 if route[0] == edge[0] else -1]
+        for at, (edge, route) in enumerate(zip(edges, layers.routes, strict=True))
     ]
-    for at, (node, shape) in enumerate(zip(graph.nodes, shapes, strict=True)):
-        x, y = placed.point(placed.middle(at), placed.across[at])
-        label = svg.paragraph("", shape.lines, x, y + 4.5 - (len(shape.lines) - 1) * LINE / 2, "middle")
-        parts.append(svg.group("", f"{_MEANINGS[node.role]}: {node.label}", outline(shape, x, y), *label))
-    return Diagram(svg.picture(graph.title, _in_words(graph), *placed.size, parts), *placed.size)
+    nodes = [(shape, complex(*placed.point(placed.middle(at), placed.across[at]))) for at, shape in enumerate(shapes)]
+    curves = arcs_between(pairs, nodes, ([complex(*point) for point in course] for course in courses))
+    parts = [
+        *(arc(curve, is_a_guess=link.is_a_guess) for link, curve in zip(hidden_causes, curves, strict=True)),
+        *(arrow(way, informs=a.informs, is_a_guess=a.is_a_guess) for a, way in zip(arrows, courses, strict=True)),
+        *(_node(node, *place) for node, place in zip(graph.nodes, nodes, strict=True)),
+    ]
+    corner, size = _frame(placed.size, curves)
+    return Diagram(svg.picture(graph.title, _in_words(graph), *size, parts, corner), *size)
 
 
 def diagram_legend(graph: Graph, width: int = svg.WIDE) -> Markup:
     """A picture of its own, so that it stays in view and at full size while a large diagram scrolls."""
-    roles, kinds = {node.role for node in graph.nodes}, {arrow.informs for arrow in graph.arrows}
+    roles, line = {node.role for node in graph.nodes}, [(-12, 0), (12, 0)]
+    kinds = {link.informs for link in graph.arrows if not link.is_hidden_cause}
     keys = [(outline(Shape(role, (), 23, 15), 0, 0), words) for role, words in _MEANINGS.items() if role in roles]
-    keys += [
-        (_arrow([(-12, 0), (12, 0)], informs), "Known when deciding" if informs else "Influences")
-        for informs in sorted(kinds)
-    ]
+    if hidden := [node.role for node in graph.nodes if node.hidden]:
+        keys.append((outline(Shape(hidden[0], (), 23, 15, is_hidden=True), 0, 0), "Not measured"))
+    keys += [(arrow(line, informs=known), "Known when deciding" if known else "Influences") for known in sorted(kinds)]
+    if any(link.is_hidden_cause for link in graph.arrows):
+        keys.append((arc(Curve((-12 + 7j, -6 - 10j, 6 - 10j, 12 + 7j))), "Hidden common cause"))
+    if any(link.is_a_guess for link in graph.arrows):
+        keys.append((arrow(line, is_a_guess=True), "A guess"))
     parts, height = svg.legend(keys, 0, width)
     return svg.picture("Legend", f"The shapes for: {listed(words for _, words in keys)}.", width, height, parts)
+
+
+def _node(node: Node, shape: Shape, middle: complex) -> Markup:
+    x, y = middle.real, middle.imag
+    label = svg.paragraph("", shape.lines, x, y + 4.5 - (len(shape.lines) - 1) * LINE / 2, "middle")
+    return svg.group("", f"{_MEANINGS[node.role]}: {_named(node)}", outline(shape, x, y), *label)
+
+
+def _named(node: Node) -> str:
+    return node.label + " (not measured)" * node.hidden
+
+
+def _frame(size: svg.Point, curves: Sequence[Curve]) -> tuple[svg.Point, svg.Point]:
+    """The top left corner and the size of a picture that also holds the curves."""
+    margin = complex(HEAD, HEAD)
+    points = [0j, complex(*size), *(at + way * margin for curve in curves for at in curve.samples() for way in (-1, 1))]
+    xs, ys = [point.real for point in points], [point.imag for point in points]
+    return (min(xs), min(ys)), (max(xs) - min(xs), max(ys) - min(ys))
 
 
 def _placed(layers: Layers, shapes: Sequence[Shape], downward: bool) -> _Placed:
@@ -126,22 +156,9 @@ def _course(at: int, route: Sequence[int], placed: _Placed, ports: Mapping[tuple
             end += 2
         elif slot == route[-1]:
             end = placed.middle(slot) - reach(placed.shapes[slot], offset, downward=placed.downward) - 1
-            start -= _HEAD + 2
+            start -= HEAD + 2
         points += [placed.point(along, placed.across[slot] + offset) for along in (start, end)]
     return points
-
-
-def _arrow(points: Sequence[svg.Point], informs: bool) -> Markup:
-    (tail_x, tail_y), (x, y) = points[-2:]
-    dx, dy = (x > tail_x) - (x < tail_x), (y > tail_y) - (y < tail_y)
-    neck = (x - _HEAD * dx, y - _HEAD * dy)
-    path = [f"M{svg.coordinates(points[0])}"]
-    for at, ((x0, y0), (x1, y1)) in enumerate(pairwise([*points[:-1], neck])):
-        bends = [((x0 + x1) / 2, y0), ((x0 + x1) / 2, y1)] if dx else [(x0, (y0 + y1) / 2), (x1, (y0 + y1) / 2)]
-        path.append(f"C{svg.coordinates(*bends, (x1, y1))}" if at % 2 else f"L{svg.coordinates((x1, y1))}")
-    wings = [(neck[0] + side * dy, neck[1] + side * dx) for side in (-3.6, 3.6)]
-    shaft = svg.element("path", "arrow informs" if informs else "arrow", d="".join(path))
-    return shaft + svg.polygon("head", (x, y), *wings)
 
 
 def _apology(graph: Graph, width: int) -> Diagram:
@@ -154,10 +171,15 @@ def _apology(graph: Graph, width: int) -> Diagram:
 def _in_words(graph: Graph) -> str:
     labels = {node.name: node.label for node in graph.nodes}
     sources = defaultdict(list)
-    for arrow in graph.arrows:
-        sources[arrow.target, arrow.informs].append(labels[arrow.source])
+    shared = []
+    for link in graph.arrows:
+        source = labels[link.source] + " (a guess)" * link.is_a_guess
+        if link.is_hidden_cause:
+            shared.append(f"{labels[link.target]} shares a hidden cause with {source}.")
+        else:
+            sources[link.target, link.informs].append(source)
     links = (
         f"{labels[target]} {'is decided knowing' if informs else 'depends on'} {listed(parents)}."
         for (target, informs), parents in sources.items()
     )
-    return " ".join([f"Variables: {listed(labels.values())}.", *links])
+    return " ".join([f"Variables: {listed(map(_named, graph.nodes))}.", *links, *shared])

@@ -27,6 +27,7 @@ from causal_advisor.rendering.report.outcomes import outcomes_svg
 from causal_advisor.rendering.report.svg import NARROW, WIDE
 from causal_advisor.rendering.report.tornado import tornado_svg
 from causal_tools.spec.findings import NOT_CHECKED, Chart, Graph, OutcomeChart, Tornado
+from causal_tools.wording import amount
 
 _STATUSES: dict[Status, str] = {
     "answered": "The answer",
@@ -56,12 +57,20 @@ class _Figure:
 
 
 @dataclass(frozen=True)
+class _Formula:
+    query: str
+    text: str
+    latex: str
+
+
+@dataclass(frozen=True)
 class _Block:
     title: str
     lines: tuple[str, ...] = ()
     folded: tuple[str, ...] = ()  # More lines, a click away.
     grid: Grid | None = None
     figures: tuple[_Figure, ...] = ()
+    formulas: tuple[_Formula, ...] = ()
 
 
 def as_html(advice: Advice) -> str:
@@ -71,6 +80,7 @@ def as_html(advice: Advice) -> str:
         status=advice.status,
         status_in_words=_STATUSES[advice.status],
         layout=layout,
+        bounds=_bounds(advice),
         blocks=_blocks(advice, layout),
         questions_title=QUESTIONS,
         questions={printable(question.text) for question in advice.questions},
@@ -99,7 +109,7 @@ def _template() -> Template:
 
 
 def _blocks(advice: Advice, layout: Layout) -> list[_Block]:
-    """The layout's sections in order, each with the charts that illustrate it. Other charts follow the questions."""
+    """The layout's sections in order, each with its charts. Formulas and other charts follow the questions."""
     charts = [chart for finding in advice.findings for chart in finding.charts]
     titles = [section.title for section in layout.sections]
     blocks = [
@@ -109,12 +119,29 @@ def _blocks(advice: Advice, layout: Layout) -> list[_Block]:
         for section in layout.sections
     ]
     start = int(titles[:1] == [QUESTIONS])
-    blocks[start:start] = [
+    blocks[start:start] = _formulas(advice) + [
         _Block(printable(chart.title), figures=(replace(_figure(chart), title=""),))
         for chart in charts
         if _HOMES.get(chart.kind) not in titles
     ]
     return [*blocks, *(_Block(grid.title, grid=grid) for grid in layout.details)]
+
+
+def _formulas(advice: Advice) -> list[_Block]:
+    formulas = tuple(
+        _Formula(printable(finding.query), printable(finding.formula or ""), printable(finding.latex or ""))
+        for finding in advice.findings
+        if finding.formula or finding.latex
+    )
+    return [_Block("The formulas" if formulas[1:] else "The formula", formulas=formulas)] if formulas else []
+
+
+def _bounds(advice: Advice) -> tuple[str, ...]:
+    """Only where they are the answer to the first question, and not the span of an input that is still asked for."""
+    main = advice.findings[0] if advice.findings else None
+    if main is None or main.bounds is None or main.value is not None or advice.status != "bounded":
+        return ()
+    return tuple(printable(amount(bound, main.unit)) for bound in main.bounds)
 
 
 def _folded(section: Section) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -21,6 +21,7 @@ class Shape:
     lines: tuple[str, ...]
     width: float
     height: float
+    is_hidden: bool = False
 
 
 def shape_of(node: Node, arrows_in: int) -> Shape:
@@ -32,11 +33,12 @@ def shape_of(node: Node, arrows_in: int) -> Shape:
     if node.role == "chance":  # An ellipse must be larger than a box to clear the same corners.
         width, height = width * (1.05 if len(lines) == 1 else 1.22), height * 1.2
     height = max(height + 20, min(arrows_in * 11, 110))
-    return Shape(node.role, lines, max(width + 22 + (node.role == "utility") * _POINT * height, 60), height)
+    width = max(width + 22 + (node.role == "utility") * _POINT * height, 60)
+    return Shape(node.role, lines, width, height, node.hidden)
 
 
 def outline(shape: Shape, x: float, y: float) -> Markup:
-    css, dx, dy = f"node {shape.role}", shape.width / 2, shape.height / 2
+    css, dx, dy = f"node {shape.role}" + " unmeasured" * shape.is_hidden, shape.width / 2, shape.height / 2
     match shape.role:
         case "chance":
             return svg.element("ellipse", css, cx=x, cy=y, rx=dx, ry=dy)

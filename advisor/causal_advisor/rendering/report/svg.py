@@ -23,7 +23,9 @@ def element(name: str, css: str, *children: str, **attributes: str | float) -> M
     return Markup(f"<{name}{pairs}>{inside}</{name}>" if inside else f"<{name}{pairs}/>")
 
 
-def picture(title: str, description: str, width: float, height: float, parts: Iterable[Markup]) -> Markup:
+def picture(
+    title: str, description: str, width: float, height: float, parts: Iterable[Markup], corner: Point = (0, 0)
+) -> Markup:
     """Has no ids, so that any number of pictures can share a page."""
     return element(
         "svg",
@@ -34,7 +36,7 @@ def picture(title: str, description: str, width: float, height: float, parts: It
         role="img",
         width=width,
         height=height,
-        viewBox=f"0 0 {_short(width)} {_short(height)}",
+        viewBox=" ".join(map(_short, (*corner, width, height))),
     )
 
 
