@@ -113,8 +113,9 @@ def test_the_most_relevant_explanations_equal_enumeration(seed):
 def test_a_batch_answers_as_each_of_its_members_does_alone(seed, form):
     model, observed, forced, _, some = random_case(seed)
     if not oracle.worlds(model, observed, forced):
-        observed = {"x6": oracle.worlds(model, {}, forced)[0][0]["x6"]} if "x6" not in {*some, *forced} else {}
-    query = parse_query(form.format(given=conditions(observed, forced) or "x0 == x0", some=", ".join(some)))
+        name = min({node.name for node in model.nodes} - {*some, *forced})
+        observed = {name: oracle.worlds(model, {}, forced)[0][0][name]}
+    query = parse_query(form.format(given=conditions(observed, forced), some=", ".join(some)))
 
     def problem(share):
         data = as_data(model, lambda node, when, value: f"{value} * share")
