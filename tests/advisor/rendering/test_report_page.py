@@ -180,3 +180,10 @@ def test_bounds_stand_in_for_a_value_and_a_column_may_mix_words_and_numbers(braz
 
     assert all(words in bounded for words in ("Lower bound-$120", "Upper bound$4,500", "$7", "<no limit>"))
     assert "Lower bound" not in asking
+
+
+def test_a_formula_that_is_also_a_table_is_shown_once(brazil):
+    table = Table(title="Formula", columns=(Column(label="Formula"),), rows=(("P(y | x)",),))
+    finding = Finding(formula="P(y | x)", tables=(table,))
+
+    assert Page(brazil.model_copy(update={"findings": (finding,)})).text.count("P(y | x)") == 1

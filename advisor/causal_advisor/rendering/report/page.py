@@ -74,7 +74,7 @@ class _Block:
 
 
 def as_html(advice: Advice) -> str:
-    layout, style = layout_of(advice, full=True), _file("page.css") + _file("charts.css")
+    layout, style = _layout(advice), _file("page.css") + _file("charts.css")
     return _template().render(
         title=printable(advice.problem.title or "") if advice.problem else "",
         status=advice.status,
@@ -108,6 +108,14 @@ def _template() -> Template:
     return environment.from_string(_file("page.html.jinja"))
 
 
+def _layout(advice: Advice) -> Layout:
+    """Formulas have a section of their own here, so a table that holds nothing but one is left out."""
+    layout = layout_of(advice, full=True)
+    repeats = {((printable(finding.formula),),) for finding in advice.findings if finding.formula}
+    table = None if layout.table and layout.table.rows in repeats else layout.table
+    return replace(layout, table=table, details=tuple(grid for grid in layout.details if grid.rows not in repeats))
+
+
 def _blocks(advice: Advice, layout: Layout) -> list[_Block]:
     """The layout's sections in order, each with its charts. Formulas and other charts follow the questions."""
     charts = [chart for finding in advice.findings for chart in finding.charts]
@@ -133,7 +141,7 @@ def _formulas(advice: Advice) -> list[_Block]:
         for finding in advice.findings
         if finding.formula or finding.latex
     )
-    return [_Block("The formulas" if formulas[1:] else "The formula", formulas=formulas)] if formulas else []
+    return [_Block("Formulas" if formulas[1:] else "Formula", formulas=formulas)] if formulas else []
 
 
 def _bounds(advice: Advice) -> tuple[str, ...]:
