@@ -30,7 +30,8 @@ from causal_advisor.rendering.layout import printable
 from causal_tools import ProblemError
 
 _HELP = """\
-Describe a decision, then follow up: “what if the survey cost 60k?”, “why not launch blind?”, “no, it's 30%”.
+Describe a decision, or what causes what. Then follow up:
+“what if the survey cost 60k?”, “why not launch blind?”, “no, it's 30%”.
 
   interview         build the problem step by step
   full              every table and disclosure of the last advice

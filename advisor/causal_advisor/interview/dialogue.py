@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from causal_advisor.interview.hints import Hints
-from causal_advisor.interview.replies import amount_in, chance_in, name_in, names_in, pick_in
+from causal_advisor.interview.replies import amount_in, chance_in, counts_in, name_in, names_in, pick_in
 from causal_advisor.reading.builtin.grammar.ledger import Unclear
 from causal_tools.network.spec import REST, Chance, Entry
 from causal_tools.spec.inputs import PROBABILITY, Input, Range, Stated
@@ -79,6 +79,17 @@ class Dialogue:
     def chance(self, text: str, label: str, default: str | None) -> str:
         prompt = Prompt(text, default=default, mentioned=self.hints.mentioned(are_chances=True))
         return self.ask(prompt, lambda reply: self._given(label, PROBABILITY, chance_in(reply), reply)).name
+
+    def counts(self, text: str, labels: tuple[str, str], default: str | None) -> tuple[str, str]:
+        """A part and its whole, such as "81 of 87"."""
+
+        def read(reply: str) -> tuple[str, str]:
+            part, whole = (
+                self._given(*pair, reply).name for pair in zip(labels, (None, None), counts_in(reply), strict=True)
+            )
+            return part, whole
+
+        return self.ask(Prompt(text, default=default), read)
 
     def chances(self, states: Sequence[str], label: str, read: Chance | None, *given: str) -> tuple[Entry, ...]:
         """`label` has "{}" for the state, and `read` is the draft's variable that gives the defaults.

@@ -3,12 +3,19 @@
 Numbers are found by querying the draft, so that it does not matter how its reader named or arranged them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import causal_tools
+from causal_advisor.reading.builtin.causal.reading import effect_in_hand, is_about_causes
+from causal_advisor.reading.builtin.causal.story import story_in
+from causal_advisor.reading.builtin.grammar.ledger import Ledger
+from causal_advisor.reading.builtin.problems import MAX_LENGTH
 from causal_advisor.text.quantities import Quantity, currency_in, find_quantities
 from causal_tools import Problem, ProblemError
+from causal_tools.language.arguments import call_parts, terms
+from causal_tools.language.arrows import Link, links_in
 from causal_tools.language.formula import name_in_formula, state_is
 from causal_tools.network.spec import Chance, Decision, Objective
 from causal_tools.wording import number
@@ -21,6 +28,28 @@ class Hints:
     text: str = ""
     draft: Problem | None = None
     _values: dict[str, float | None] = field(default_factory=dict, compare=False, repr=False)
+
+    @cached_property
+    def is_of_causes(self) -> bool:
+        ledger = Ledger(self.text[:MAX_LENGTH])
+        return bool(self.links) or (self.draft is None and is_about_causes(story_in(ledger), ledger))
+
+    @cached_property
+    def links(self) -> list[Link]:
+        """Those that the user gave. A guess is no default."""
+        claims = self.draft.model.arrows if self.draft else ()
+        return [link for claim in claims if not claim.is_a_guess for link in links_in(claim.says)]
+
+    @property
+    def effect(self) -> tuple[str | None, str | None]:
+        """The cause and the outcome that the draft asks about."""
+        return effect_in_hand(self.draft) if self.draft else (None, None)
+
+    def count(self, cell: Mapping[str, str]) -> float | None:
+        values = {given.name: given.central for given in self.draft.inputs} if self.draft else {}
+        wanted = {f"{name_in_formula(name)}={name_in_formula(state)}" for name, state in cell.items()}
+        facts = [fact for fact in (self.draft.model.facts if self.draft else ()) if fact.of.startswith("count(")]
+        return next((values.get(fact.value) for fact in facts if {*terms(call_parts(fact.of)[1])} == wanted), None)
 
     @property
     def objective(self) -> Objective:

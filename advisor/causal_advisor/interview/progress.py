@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from causal_advisor.interview.causes import ask_about_an_effect
 from causal_advisor.interview.choice import ask_about_a_choice
 from causal_advisor.interview.diagnosis import ask_about_a_diagnosis
 from causal_advisor.interview.dialogue import Dialogue, Prompt, Unanswered
@@ -9,7 +10,11 @@ from causal_advisor.interview.hints import Hints
 from causal_advisor.reading.builtin.grammar.ledger import Unclear
 from causal_tools import Problem
 
-_KINDS = ("Choose among options", "Find the chance of something after a test result")
+_KINDS = {
+    "Choose among options": ask_about_a_choice,
+    "Find the chance of something after a test result": ask_about_a_diagnosis,
+    "Find the effect of one thing on another": ask_about_an_effect,
+}
 _LONGEST_REPLY = 1000
 
 
@@ -47,7 +52,8 @@ def begin(text: str = "", draft: Problem | None = None) -> Interview:
 def _reached(hints: Hints, replies: tuple[str, ...]) -> Interview:
     dialogue = Dialogue(replies, hints)
     try:
-        kind = dialogue.pick("What would you like to do?", _KINDS, int(bool(hints.draft and not hints.options)))
-        return Interview(hints, replies, problem=(ask_about_a_choice, ask_about_a_diagnosis)[kind](dialogue))
+        likeliest = 2 if hints.is_of_causes else int(bool(hints.draft and not hints.options))
+        kind = dialogue.pick("What would you like to do?", [*_KINDS], likeliest)
+        return Interview(hints, replies, problem=[*_KINDS.values()][kind](dialogue))
     except Unanswered as unanswered:
         return Interview(hints, replies, unanswered.prompt)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from causal_advisor.reading.builtin.causal.counts import whole_numbers
 from causal_advisor.reading.builtin.grammar.ledger import Unclear
 from causal_advisor.reading.builtin.later.values import Said, misfit, require_clear, values_in
 from causal_advisor.reading.builtin.later.words import lowered, root, vocabulary
@@ -63,6 +64,13 @@ def unit_in(reply: str) -> str | None:
 
 def chance_in(reply: str) -> float | Range | None:
     return _said(reply, PROBABILITY, vocabulary("chance probability likely"))[0].value()
+
+
+def counts_in(reply: str) -> tuple[float, float]:
+    numbers = whole_numbers(reply)
+    if len(numbers) != 2 or numbers[0] > numbers[1]:
+        raise Unclear("Give two whole numbers, the part and then the total, such as “81 of 87”.")
+    return float(numbers[0]), float(numbers[1])
 
 
 def amount_in(reply: str, unit: str | None, is_a_cost: bool) -> float | Range | None:

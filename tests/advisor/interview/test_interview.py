@@ -67,7 +67,7 @@ def test_a_range_of_losses_is_negative_and_in_order():
 @pytest.mark.parametrize(
     ("earlier", "reply", "reason"),
     [
-        (0, "3", "from 1 to 2"),
+        (0, "4", "from 1 to 3"),
         (2, "$ thousands", "plain unit"),
         (3, "launch", "from 2 to"),
         (3, "go, Go", "the same"),

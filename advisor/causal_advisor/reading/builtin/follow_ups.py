@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from causal_advisor.reading.builtin.causal.reading import queries_about
 from causal_advisor.reading.builtin.grammar.ledger import Unclear
 from causal_advisor.reading.builtin.later.changes import (
     CORRECTS,
@@ -19,7 +20,7 @@ from causal_advisor.reading.builtin.later.values import misfit, values_in
 from causal_advisor.reading.builtin.later.words import SMALL, lowered, root, vocabulary
 from causal_advisor.reading.builtin.model_questions import is_a_query, is_counterfactual, read_question
 from causal_advisor.reading.checking import editable
-from causal_advisor.reading.replies import Amend, Context, Decline, Explain, Reword, Unused
+from causal_advisor.reading.replies import Amend, Context, Explain, Reword, Unused
 from causal_tools import Problem
 from causal_tools.network.spec import NOT_APPLICABLE
 from causal_tools.network.tabulation import structure
@@ -49,11 +50,15 @@ _LAST_PART = re.compile(r"(.*(?:[.?!;]\s|,\s(?=what|which|how|should|does|would|
 _PLACES = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _PICK = re.compile(rf"(?:the |number |option )?\(?(\d|{'|'.join(_PLACES)})\)?(?: one)?[.!]?")
 _MESSAGES_TO_LOOK_BACK = 6
+_AS_A_QUERY = (
+    "That asks what would have happened. Can you type it as a query? P(b[a=no]=yes | a=yes, b=yes) is the chance of b "
+    "without a, in a case that had both."
+)
 
 
 @dataclass(frozen=True)
 class FollowUp:
-    reply: Amend | Explain | Reword | Decline
+    reply: Amend | Explain | Reword
     to_confirm: str | None = None  # A question, if the reading rests on a guess.
 
     @property
@@ -87,9 +92,11 @@ def _read(message: str, problem: Problem, context: Context, waiting: Open | None
         return FollowUp(_why(words, problem))
     if _AGREES.intersection(words) and (_AGREES | _BESIDE_AGREEING).issuperset(words):
         return FollowUp(_accepted(problem, context))
+    if queries := queries_about(problem, message):
+        return FollowUp(Amend(questions=tuple(queries)))
     has_values = bool(values_in(message))
     if not has_values and is_counterfactual(message):
-        return FollowUp(Decline(reason="no_tool"))
+        raise Unclear(_AS_A_QUERY)
     try:
         return _asked(message, problem)
     except Unclear:

@@ -130,8 +130,7 @@ def _without_strays(pieces: list[Piece], allowed: frozenset[str], model: Structu
             strays.append(piece)
     if has(strays, _OF_EFFECTS):
         raise Unclear(
-            "I have no tool for the size of an effect. I can give the chance of one thing if another is forced, and "
-            "then if it is prevented: “the chance of B if we force A”. Which would you like?"
+            "Which effect? Ask like this: “what is the effect of A on B?”, or “the chance of B if we force A”."
         )
     if strays:
         words = listed(dict.fromkeys(quoted(piece.text) for piece in strays), most=4)
@@ -246,8 +245,8 @@ def _require_one_meaning(conditions: Sequence[Fact], asked_about: set[str], mode
         for cause in conditions if not fact.is_set else ():
             if cause.is_set and cause.variable in model.ancestors([fact.variable]):
                 raise Unclear(
-                    f"Was {words} seen before the change, or after it? Before makes it a counterfactual, which no "
-                    f"tool answers. For after, type the query, as in P(... | {cause.term}, {fact.term})."
+                    f"Was {words} seen before the change, or after it? Before makes it a counterfactual. Type the "
+                    f"query: for after, P(... | {cause.term}, {fact.term}); for before, P(b[a=no]=yes | {fact.term})."
                 )
 
 

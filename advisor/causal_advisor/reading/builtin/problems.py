@@ -1,6 +1,7 @@
 """Read a new problem without an LLM. docs/built-in-reader.md shows the grammar."""
 
-from causal_advisor.reading.builtin.arrows import graph_in
+from causal_advisor.reading.builtin.causal.reading import NO_GRAPH, is_about_causes, read_causes
+from causal_advisor.reading.builtin.causal.story import story_in
 from causal_advisor.reading.builtin.decisions.reading import read_decision
 from causal_advisor.reading.builtin.diagnosis.reading import asks_for_a_chance, read_diagnosis
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
@@ -12,10 +13,6 @@ from causal_advisor.reading.replies import Decline, Draft
 MAX_LENGTH = 8000  # Far more than any problem that the grammar covers. It bounds the time spent on other text.
 
 _START = "What are your options, what is uncertain, and what would each option gain or cost in each case?"
-_NO_TABLES = (
-    "I have drawn the causes that you name, but cannot work out effects from arrows alone. What do you want to know, "
-    "and how likely is each effect with its causes and without?"
-)
 # "What is the capital of Peru?" has no word of these classes.
 _OF_A_PROBLEM = (
     "number", "person", "if", "chance", "choose", "mean", "most", "least", "gain", "loss", "charge", "cause", "causal",
@@ -35,6 +32,8 @@ def read_problem(text: str) -> Draft | Decline:
     if decline := _out_of_scope(ledger.tokens):
         return decline
     try:
+        if is_about_causes(story := story_in(ledger), ledger):
+            return read_causes(story)
         message = message_of(ledger)
         draft = _read(message, ledger)
         return draft.model_copy(update={"doubts": draft.doubts or tuple(doubts_about_remarks(message, ledger))})
@@ -46,11 +45,6 @@ def _read(message: Message, ledger: Ledger) -> Draft:
     tokens = ledger.tokens
     has_unit = [bool(token.quantity and token.quantity.unit) for token in tokens]
     is_chance = asks_for_a_chance(ledger)
-    is_causal = bool(having(tokens, "cause")) or any(token.word in ("->", "→") for token in tokens)
-    is_causal = is_causal and not any(has_unit) and not having(message.asked, "mean")
-    is_about_causes = having(message.asked, "causal") or not figures(tokens) or not is_chance
-    if is_causal and is_about_causes and (graph := graph_in(message, ledger)):
-        return Draft(problem=graph, doubts=(_NO_TABLES,))
     for name, kind in _BEYOND.items():
         if words := having(tokens, name):
             raise Unclear(
@@ -58,7 +52,7 @@ def _read(message: Message, ledger: Ledger) -> Draft:
                 "put it as a single choice, with the chance and the payoff of each outcome?"
             )
     if having(message.asked, "causal"):
-        raise Unclear("This asks about cause and effect. Which things cause which? Write each as “A causes B”.")
+        raise Unclear(NO_GRAPH)
     if not figures(tokens):
         raise Unclear(_START)
     # Two sums of money or more are payoffs, whatever the question's words.

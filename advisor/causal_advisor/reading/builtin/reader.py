@@ -4,11 +4,13 @@ import re
 from dataclasses import replace
 
 from causal_advisor.advice.model import Provenance
+from causal_advisor.reading.builtin.causal.story import story_in
 from causal_advisor.reading.builtin.follow_ups import read_follow_up
+from causal_advisor.reading.builtin.grammar.ledger import Ledger
 from causal_advisor.reading.builtin.problems import read_problem
 from causal_advisor.reading.checking import Reading, check_reply
 from causal_advisor.reading.reader import Outcome
-from causal_advisor.reading.replies import Context, Decline
+from causal_advisor.reading.replies import Amend, Context, Decline, Draft
 from causal_advisor.text.quantities import find_quantities
 
 CONNECT = "To connect an LLM, set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server."
@@ -17,6 +19,9 @@ HINT = (
     + CONNECT
 )
 
+_ADDED_OR_NEW = (
+    "Does that add to the earlier arrows? If so, send it again with “also” in front. If not, say “new” first."
+)
 _BUILT_IN = Provenance(reader="built-in")
 _FEWEST_NUMBERS_IN_A_PROBLEM = 3
 _LONGEST_FOLLOW_UP = 2000
@@ -33,6 +38,8 @@ def read_by_rules(message: str, context: Context) -> Outcome:
         alone = _as_a_problem(message, message, context)
         together = None if _is_clear(alone) or context.problem else _with_earlier_messages(message, context)
         return Outcome((together or alone,), _BUILT_IN, hint=HINT)
+    if of_causes := _with_more_causes(message, context):
+        return Outcome((of_causes,), _BUILT_IN, hint=HINT)
     follow_up = read_follow_up(message, context)
     if not follow_up.is_clear and (problem := _as_another_problem(message, context)):
         return Outcome((problem,), _BUILT_IN, hint=HINT)
@@ -48,6 +55,27 @@ def _as_a_problem(text: str, message: str, context: Context) -> Reading:
 
 def _is_clear(reading: Reading) -> bool:
     return reading.problem is not None and not reading.doubts
+
+
+def _with_more_causes(message: str, context: Context) -> Reading | None:
+    """A message that claims something of the causes either adds to those in hand or is a problem of its own."""
+    assert context.problem is not None
+    story, in_hand = story_in(Ledger(message)), context.problem.model
+    if not (story.said or (story.asks and context.doubts and in_hand.arrows)):
+        return None
+    alone = _as_a_problem(message, message, context)
+    new = {variable.name for variable in alone.problem.model.variables} if alone.problem else set()
+    old = {variable.name for variable in in_hand.variables}
+    if alone.problem and alone.problem.model.arrows and story.asks and not _CONTINUES.match(message):
+        if story.tables or new.isdisjoint(old) or (new >= old and not in_hand.facts):
+            return alone
+        if not context.doubts:
+            return check_reply(Amend(doubts=(_ADDED_OR_NEW,)), message, context, is_trusted=True)
+    # Reading the earlier messages again must give the model in hand, or something would be lost.
+    earlier = read_problem("\n\n".join(context.messages)) if in_hand.arrows else None
+    if not (isinstance(earlier, Draft) and earlier.problem and earlier.problem.model.arrows == in_hand.arrows):
+        return None
+    return _with_earlier_messages(message, context)
 
 
 def _as_another_problem(message: str, context: Context) -> Reading | None:

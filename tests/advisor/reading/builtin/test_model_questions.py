@@ -108,11 +108,12 @@ def test_an_unknown_word_is_named_beside_the_nearest_variable(networks):
     assert "“hypovolaemia”. The model has HYPOVOLEMIA" in question
 
 
-def test_a_counterfactual_is_declined(networks):
+def test_a_counterfactual_in_words_is_shown_how_to_be_typed(networks):
     advice = Advisor().ask(
         "How likely is it that he would have had dysp had he not smoked?", model=networks / "asia.bif"
     )
-    assert advice.status == "out_of_scope"
+    assert advice.status == "needs_input"
+    assert "P(b[a=no]=yes" in advice.questions[0].text
 
 
 def test_a_guessed_name_waits_for_a_yes_and_what_if_keeps_the_conditions(networks):

@@ -132,14 +132,6 @@ def test_chances_that_do_not_add_up_are_passed_on_as_stated() -> None:
         causal_tools.solve(draft.problem)
 
 
-def test_causes_become_arrows_and_a_denied_one_does_not() -> None:
-    draft = draft_of("Rain and traffic cause delays. Delays cause complaints. Rain does not cause complaints.")
-    assert draft.problem is not None
-    parents = {variable.name: getattr(variable, "parents", None) for variable in draft.problem.model.variables}
-    assert parents == {"rain": (), "traffic": (), "delays": ("rain", "traffic"), "complaints": ("delays",)}
-    assert draft.doubts
-
-
 @pytest.mark.parametrize("seed", range(5))
 def test_garbled_text_gets_a_reply(seed: int) -> None:
     rng = random.Random(seed)

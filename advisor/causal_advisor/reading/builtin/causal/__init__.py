@@ -1,0 +1,1 @@
+"""Cause and effect: arrows, sentences that draw them, tables of counts, and the questions asked of them."""

@@ -1,0 +1,157 @@
+"""Read a problem of cause and effect, or a question about one that is in hand."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+
+from causal_advisor.reading.builtin.causal.asks import Ask, Scene, queries_for
+from causal_advisor.reading.builtin.causal.counts import Counts, counts_in
+from causal_advisor.reading.builtin.causal.graphs import complete_for_an_effect, graph_of, network_of
+from causal_advisor.reading.builtin.causal.names import Cast
+from causal_advisor.reading.builtin.causal.sides import scene_of
+from causal_advisor.reading.builtin.causal.story import Story, story_in
+from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
+from causal_advisor.reading.builtin.grammar.tokens import having
+from causal_advisor.reading.replies import Draft, Unused
+from causal_tools import Problem, ProblemError
+from causal_tools.language.arguments import call_parts, split, unquoted
+from causal_tools.language.arrows import arrow_question
+from causal_tools.language.formula import name_in_formula
+from causal_tools.network.spec import Fact
+from causal_tools.network.tabulation import structure
+from causal_tools.spec.inputs import Input
+from causal_tools.wording import listed, quoted
+
+NO_GRAPH = "This asks about cause and effect. Which things cause which? Write each as “A causes B”, or as A -> B."
+_NO_QUESTION = (
+    "What would you like to know? You can ask whether the effect of A on B can be estimated, what to adjust for, "
+    "or what the effect is."
+)
+_OF_ANY_PROBLEM = ("choose", "helps", "target", "suffices", "raises", "lowers")  # A decision may be put this way too.
+_OF_PAYOFFS = re.compile(r"\b(?:pay-?offs?|profits?|costs?|loss(?:es)?|revenues?|returns?|points|utilit\w+)\b", re.I)
+
+
+def is_about_causes(story: Story, ledger: Ledger) -> bool:
+    kinds = {ask.kind if isinstance(ask, Ask) else "typed" if "->" in ask else "choose" for ask, _ in story.asks}
+    if kinds.difference(_OF_ANY_PROBLEM):
+        return True
+    if having(ledger.tokens, "mean") or any(token.quantity and token.quantity.unit for token in ledger.tokens):
+        return False
+    prose = [token for token in ledger.tokens if not any(t.start <= token.start < t.end for t in story.tables)]
+    if not story.tables:
+        return bool(story.of_kind("causes", "shares")) and not (story.unread and having(prose, "number"))
+    if story.of_kind("causes", "trial", "randomised", "confounder", "sole"):
+        return not having(prose, "share")
+    try:
+        counts_in(story.tables[0])
+    except Unclear:
+        return False
+    return bool(kinds) and not having(prose, "share", "chance") and not _OF_PAYOFFS.search(ledger.text)
+
+
+def read_causes(story: Story) -> Draft:
+    if len(story.tables) > 1:
+        raise Unclear(
+            "I read one table of counts at a time. Can you join them, with a column for what sets them apart?"
+        )
+    table = counts_in(story.tables[0]) if story.tables else None
+    doubts = [
+        f"I could not read {quoted(words[:200])}. If it bears on the causes, can you put it as “A causes B” or "
+        "“A is not measured”? If not, leave it out."
+        for words in story.unread
+    ]
+    try:
+        scene = scene_of(table.sides, story) if table else Scene(Cast())
+        in_the_table = [*scene.cast.states]
+        graph = graph_of(story, scene)
+        if not scene.cast.states:
+            raise Unclear(NO_GRAPH)
+        queries = _queries(story, scene, doubts)
+        if about := [words for ask, words in story.asks if table or _takes_an_effect_for_granted(ask)]:
+            complete_for_an_effect(graph, about[0], in_the_table)
+        network = network_of(graph, in_the_table)
+    except Unclear as unclear:
+        return Draft(problem=None, doubts=(*doubts[:2], str(unclear)))
+    inputs, facts = _counted(table, in_the_table) if table else ((), ())
+    doubts += graph.doubts or [_NO_QUESTION] * (not queries and not doubts)
+    problem = Problem(inputs=inputs, model=network.model_copy(update={"facts": facts}), questions=tuple(queries))
+    return Draft(problem=problem, unused=_unused(story, scene, table), doubts=tuple(doubts[:3]))
+
+
+def _takes_an_effect_for_granted(ask: Ask | str) -> bool:
+    return ask.kind not in ("causes", "independent") if isinstance(ask, Ask) else not ask.startswith(("causes", "ind"))
+
+
+def _queries(story: Story, scene: Scene, doubts: list[str]) -> list[str]:
+    queries, effects = [], set()
+    # A question that names the effect goes first, as the others may lean on it.
+    naming = [ask for ask, _ in story.asks if isinstance(ask, Ask) and {"x", "y"} <= ask.words.keys()]
+    with suppress(Unclear):
+        for first in naming[:1]:
+            queries_for(Ask("target", first.words), scene)
+    for ask, _ in story.asks:
+        try:
+            if isinstance(ask, str):
+                _note_the_effect(ask, scene)
+            queries += [ask] if isinstance(ask, str) else queries_for(ask, scene)
+        except Unclear as unclear:
+            doubts.append(str(unclear))
+        effects.add((scene.cause, scene.outcome))
+    if len(effects - {(None, None)}) > 1 and not any(claim.is_drawn for claim in story.said):
+        doubts.append("That asks about more than one effect. Which shall I take first?")
+    return list(dict.fromkeys(queries))
+
+
+def _note_the_effect(query: str, scene: Scene) -> None:
+    with suppress(ProblemError):
+        question = arrow_question(split(split(call_parts(query)[1], "|")[0], ",")[0])
+        x, y = (scene.cast.exactly(unquoted(side[0].partition("=")[0])) for side in question.chain)
+        scene.cause, scene.outcome = x, y
+
+
+def _counted(table: Counts, names: list[str]) -> tuple[tuple[Input, ...], tuple[Fact, ...]]:
+    inputs, facts = [], []
+    for at, count in enumerate(table.counts, 1):
+        cell = {name: state for name, state in zip(names, count.where, strict=True) if state is not None}
+        inputs.append(Input(name=f"count_{at}", label=cases_in_words(cell), value=count.value, source=count.source))
+        facts.append(Fact(of=count_of(cell), value=inputs[-1].name))
+    return tuple(inputs), tuple(facts)
+
+
+def count_of(cell: Mapping[str, str]) -> str:
+    return f"count({', '.join(f'{name_in_formula(name)}={name_in_formula(state)}' for name, state in cell.items())})"
+
+
+def cases_in_words(cell: Mapping[str, str]) -> str:
+    where = listed(f"{name} is {state}" for name, state in cell.items())
+    return f"number where {where}"[:400] if cell else "number in all"
+
+
+def _unused(story: Story, scene: Scene, table: Counts | None) -> tuple[Unused, ...]:
+    names = [*scene.cast.states, *(state for states in scene.cast.states.values() for state in states)]
+    reasons = dict.fromkeys(names, "It is part of a name.") | dict.fromkeys(story.captions, "It sets the scene.")
+    reasons |= dict.fromkeys(table.percentages if table else (), "It agrees with the counts beside it.")
+    return tuple(Unused(quote=words, reason=why) for words, why in reasons.items() if any(map(str.isdigit, words)))
+
+
+def effect_in_hand(problem: Problem) -> tuple[str | None, str | None]:
+    """The cause and the outcome of its main question."""
+    scene = Scene(Cast({variable.name: () for variable in problem.model.variables}))
+    for query in problem.questions[:1]:
+        _note_the_effect(query, scene)
+    return scene.cause, scene.outcome
+
+
+def queries_about(problem: Problem, message: str) -> list[str]:
+    """The queries for a message that only asks about the causes in a model, and none for any other. Raises Unclear."""
+    story, model = story_in(Ledger(message)), structure(problem)
+    asks = [ask for ask, _ in story.asks if isinstance(ask, Ask)]
+    if story.said or story.unread or story.tables or story.captions:
+        return []
+    if all(ask.kind in _OF_ANY_PROBLEM for ask in asks) and (model.knows or not problem.model.arrows):
+        asks = [ask for ask in asks if ask.kind in ("raises", "lowers") and not model.knows]
+    names = [name for name in model.variables if name in model.states]
+    cast = Cast({name: model.states[name] for name in names}, {model.variables[name].words: name for name in names})
+    scene = Scene(cast, has_numbers=bool(problem.model.facts) or all(map(model.has_a_mechanism, names)))
+    scene.cause, scene.outcome = effect_in_hand(problem)
+    return list(dict.fromkeys(query for ask in asks for query in queries_for(ask, scene)))
