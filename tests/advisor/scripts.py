@@ -1,5 +1,6 @@
 """Replies for the loopback LLM to play, and helpers to bend them."""
 
+import re
 from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from advisor_prompts import prompt
 from causal_advisor import Advisor, Settings
 from causal_advisor.reading.llm.schema import as_written
+from causal_advisor.reading.llm.topics import DECISION
 from causal_tools import load
 from tests.loopback import llm_server
 
@@ -28,7 +30,7 @@ def stated(quote, **more):
 
 def brazil(**inputs):
     """The right draft of the Brazil text, with some fields of some inputs changed."""
-    problem = deepcopy(as_written(load(EXAMPLES / "brazil.yaml")))
+    problem = deepcopy(as_written(load(EXAMPLES / "brazil.yaml"), DECISION.withheld))
     for given in problem["inputs"]:
         given.update({"source": stated(_QUOTES[given["name"]])} | inputs.get(given["name"], {}))
     return turn(kind="draft", problem=problem, unused=[], doubts=[])
@@ -44,6 +46,10 @@ def variable(draft, name):
 
 def is_second_reading(body):
     return any(message["content"].endswith(prompt("second_reading")) for message in body["messages"])
+
+
+def topic_asked(body):
+    return re.search(r"for the topic `(\w+)`", body["messages"][0]["content"])[1]
 
 
 def repairs_so_far(body):

@@ -16,6 +16,10 @@ _OF_CHANCE = re.compile(
     r"chance|probab|likel|odds|of the time|\brisk of|sensitiv|specific|prevalen|\btimes? (?:in|out of)", re.I
 )
 _CORRECTION = re.compile(r"\b(?:I meant?|correction|(?:make|scratch) that|typo|should (?:be|read|have been))\b", re.I)
+# Figures that lie between 0 and 1 and are no chance. The words stand before the figure, in its clause.
+_STATISTIC = re.compile(
+    r"(?:correlat|coefficient|\bp[- ]values?\b|\b(?:r|rho|p) ?[=<])(?:(?!chance|probab)[^;%])*$", re.I
+)
 _TOO_COMMON = stems("yes no not true false other none")
 _MOST_DOUBTS = 20
 
@@ -28,6 +32,7 @@ class Books:
     events: Collection[str]  # The words for the model's uncertain events.
     latest: int = 0  # Where the latest message begins.
     is_trusted: bool = False  # The excuses are the built-in reader's.
+    takes_facts: bool = False  # The model has a place for any rate or count of its events.
 
 
 @dataclass
@@ -42,7 +47,7 @@ def account_for(books: Books, start: int) -> Account:
     text, event_stems = books.text, stems(" ".join(books.events)) - _TOO_COMMON
     excuses = {q: excuse for excuse in books.excuses for q in text.quantities_in(text.spans_of(excuse.quote))}
     spare = [q for q in text.quantities if q.start >= start and q not in books.used and not q.is_incidental]
-    account, unexplained = Account(), []
+    account, unexplained, unfiled = Account(), [], []
     for quantity in sorted(spare, key=lambda quantity: not _is_a_chance(quantity)):
         excuse, words = excuses.get(quantity), _in_context(text, quantity)
         if len(account.doubts) == _MOST_DOUBTS:
@@ -54,6 +59,8 @@ def account_for(books: Books, start: int) -> Account:
             and not (excuse and excuse.about)
         ):
             account.left_out.append(f"{quantity.text}: it is what the other chances leave")
+        elif counts := _counts_that_give(books, quantity):
+            account.left_out.append(f"{quantity.text}: it is what {counts.text} comes to")
         elif excuse is None:
             unexplained.append(words)
             account.doubts.append(
@@ -61,9 +68,10 @@ def account_for(books: Books, start: int) -> Account:
             )
         elif _is_a_chance(quantity) and _is_corrected(books, quantity):
             account.left_out.append(f"{quantity.text}: you corrected it")
-        elif _is_a_chance(quantity) and (excuse.about or _is_of_an_event(text, quantity, event_stems)):
+        elif what := _what_matters(books, quantity, excuse, event_stems):
+            unfiled += [words] * books.takes_facts
             account.doubts.append(
-                f"The {quantity.text} in {words} seems to be a chance that matters, "
+                f"The {quantity.text} in {words} seems to be a {what} that matters, "
                 "but I found no place for it. How does it fit with the others?"
             )
         else:
@@ -73,7 +81,39 @@ def account_for(books: Books, start: int) -> Account:
         account.faults.append(
             f"a number in each of these is neither an input nor listed under 'unused': {listed(unexplained, most=20)}."
         )
+    if unfiled:
+        account.faults.append(
+            f"each of these holds a rate or count of a modelled variable. Make it a fact: {listed(unfiled, most=20)}."
+        )
     return account
+
+
+def _what_matters(books: Books, quantity: Quantity, excuse: Unused, event_stems: frozenset[str]) -> str | None:
+    """Whether it is a chance or a count that no reason can excuse."""
+    text = books.text
+    if quantity.form == "plain" and _STATISTIC.search(text.text[text.sentence_of(quantity)[0] : quantity.start]):
+        return None
+    if _is_a_chance(quantity):
+        return "chance" if excuse.about or _is_of_an_event(text, quantity, event_stems) else None
+    if not (books.takes_facts and (quantity.parts or (quantity.form == "plain" and quantity.value.is_integer()))):
+        return None
+    headings = [
+        heading.text
+        for table in text.tables
+        for row in table.rows
+        for heading, cell in zip(table.header, row, strict=False)
+        if cell.start <= quantity.start < cell.end
+    ]
+    return "count" if excuse.about or quantity.parts or stems(" ".join(headings)) & event_stems else None
+
+
+def _counts_that_give(books: Books, quantity: Quantity) -> Quantity | None:
+    """As 81/87 gives the 93% of "81/87 (93%)"."""
+    if quantity.form != "percent":
+        return None
+    rounding = 0.005 / 10 ** len(re.sub(r"\D", "", quantity.text.partition(".")[2]))
+    beside = books.text.quantities_in([(quantity.start - 4, quantity.end + 4)])
+    return next((q for q in beside if q.parts and q in books.used and abs(q.value - quantity.value) <= rounding), None)
 
 
 def _is_a_chance(quantity: Quantity) -> bool:

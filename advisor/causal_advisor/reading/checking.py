@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass, replace
 
 import causal_tools
-from causal_advisor.reading import claims
+from causal_advisor.reading import causal_drafts, claims
 from causal_advisor.reading.accounting import Books, account_for
 from causal_advisor.reading.grounding import DOES_NOT_KNOW, Grounding, ground, overlooks_a_scale
 from causal_advisor.reading.own_words import is_a_plain_question, is_innocent
+from causal_advisor.reading.premises import Premises, rules_of
 from causal_advisor.reading.quotations import UserText, user_text
 from causal_advisor.reading.replies import Amend, Context, Decline, Draft, Explain, Reply, Reword
 from causal_advisor.text.quantities import Quantity, find_quantities
@@ -16,13 +17,14 @@ from causal_tools.errors import unknown
 from causal_tools.language.formula import words_in
 from causal_tools.registry import kind_of, queries_of
 from causal_tools.solving import completed
-from causal_tools.spec.inputs import Assumed, Input, Recorded, Stated
+from causal_tools.spec.inputs import Assumed, Recorded, Source, Stated
 from causal_tools.stress.literals import with_literals_named
 from causal_tools.wording import capitalised
 
 _NO_MODEL = (
     "What are the options, what could happen under each, with what chance, and what would each outcome be worth?"
 )
+_NO_CAUSES = "What affects what, which figures do you have, and what would you like to know of them?"
 _NOT_UNDERSTOOD = "I could not make that fit the model. Which number should change, or what would you like to know?"
 _AGREES = re.compile(r"\b(?:yes|yeah|yep|ok(?:ay)?|sure|fine|accept\w*|use|agreed?|right|good|correct|go)\b", re.I)
 _DEMURS = re.compile(r"\?|n['’]t\b|\b(?:no|not|nope|never|but|wrong|instead)\b", re.I)
@@ -47,6 +49,11 @@ class _Turn:
     text: UserText  # All the user's messages about this problem.
     start: int  # Where the latest begins.
     is_trusted: bool
+    is_causal: bool
+
+    @property
+    def no_model(self) -> str:
+        return _NO_CAUSES if self.is_causal else _NO_MODEL
 
 
 def editable(problem: Problem) -> Problem:
@@ -57,14 +64,19 @@ def editable(problem: Problem) -> Problem:
         return problem
 
 
-def check_reply(reply: Reply, message: str, context: Context, *, is_trusted: bool = False) -> Reading:
-    """`is_trusted` is for the built-in reader, whose questions and reasons are our own words."""
+def check_reply(
+    reply: Reply, message: str, context: Context, *, is_trusted: bool = False, is_causal: bool = False
+) -> Reading:
+    """`is_trusted` is for the built-in reader, whose questions and reasons are our own words.
+
+    `is_causal` says that a draft's equations are meant as causes, even if it has no arrows or facts to show it.
+    """
     if isinstance(reply, Decline):
         return Reading(reply)
     # The space keeps the sign of a reply such as "-15k" from being taken for a bullet.
     text = user_text("\n\n".join(said if "\n" in said else f" {said}" for said in (*context.messages, message)))
-    turn = _Turn(context, text, len(text.text) - len(message), is_trusted)
-    fallback = _NO_MODEL if isinstance(reply, Draft) or context.problem is None else _NOT_UNDERSTOOD
+    turn = _Turn(context, text, len(text.text) - len(message), is_trusted, is_causal)
+    fallback = turn.no_model if isinstance(reply, Draft) or context.problem is None else _NOT_UNDERSTOOD
     written = reply.doubts if isinstance(reply, Draft | Amend) else ()
     doubts = tuple(doubt for doubt in written if is_trusted or is_a_plain_question(doubt, text))
     reading = Reading(reply, doubts=doubts or (fallback,) * bool(written))
@@ -88,42 +100,67 @@ def check_reply(reply: Reply, message: str, context: Context, *, is_trusted: boo
 
 def _drafted(reading: Reading, draft: Draft, turn: _Turn) -> Reading:
     if draft.problem is None:
-        return replace(reading, doubts=reading.doubts or (_NO_MODEL,))
+        return replace(reading, doubts=reading.doubts or (turn.no_model,))
     text, context = turn.text, turn.context
     problem = with_literals_named(draft.problem, Assumed())
     literals = problem.inputs[len(draft.problem.inputs) :]
     faults = [f"a formula holds {g.value} ({g.words}). Make it a named input with a source." for g in literals]
-    kind = kind_of(problem)
-    in_use = kind.inputs_used(problem) | {word for query in problem.questions for word in words_in(query)}
+    earlier = context.problem and editable(context.problem)
+    premises = _premises(problem, earlier, turn)
+    problem, faults = causal_drafts.with_facts_labelled(premises.problem), [*faults, *premises.faults]
+    written_by_code = {given.words for given in problem.inputs} - {given.words for given in draft.problem.inputs}
+    in_use = kind_of(problem).inputs_used(problem) | words_in(" ".join(claims.queries_in(problem)))
     faults += [
         f"input {given.name} is in no formula. Use it, or list its words under 'unused'."
         for given in problem.inputs
         if given.name not in in_use and isinstance(given.source, Stated)
     ]
-    earlier = context.problem and editable(context.problem)
     grounding = ground((given for given in problem.inputs if given.name in in_use), text, earlier)
     title = problem.title if problem.title and is_innocent(problem.title, text) else None
     problem = completed(problem.model_copy(update={"inputs": tuple(grounding.inputs), "title": title}))
-    known = (claims.shown_words(earlier) if earlier else set()) | {given.words for given in literals}
+    known = (claims.shown_words(earlier) if earlier else set()) | written_by_code
     claims.require_plain_names(problem, text, known)
-    claims.require_sourced_queries(problem, text, known)
+    claims.require_sourced_queries(problem, text, earlier)
     if not turn.is_trusted:
         claims.require_no_arithmetic_on_literals(problem)
 
-    counted = [given for given in grounding.inputs if not given.is_missing]
-    cites_only_this = bool(grounding.cited) and all(quantity.start >= turn.start for quantity in grounding.cited)
-    starts_afresh = cites_only_this and all(_is_quoted_in(given, text, turn.start) for given in counted)
+    message = text.text[turn.start :]
+    notes, doubts = causal_drafts.dropped(earlier, problem, message) if earlier and not turn.is_trusted else ([], [])
+    starts_afresh = not doubts and _owes_nothing_to_earlier_messages(problem, grounding, turn)
     # Earlier numbers were accounted for when they were read, if a model with no open doubt came of them.
     first = turn.start if starts_afresh or (context.problem and not context.doubts) else 0
     reading = replace(reading, problem=problem, faults=tuple(faults), starts_afresh=starts_afresh)
     reading = _accounted(reading, draft, grounding, turn, first)
-    if not problem.inputs and not reading.doubts:  # Only its author's own zeros and ones could decide it.
-        return replace(reading, problem=None, doubts=(_NO_MODEL,))
-    return reading
+    if not (problem.inputs or reading.doubts or _stands_without_numbers(problem, turn)):
+        return replace(reading, problem=None, doubts=(turn.no_model,))
+    return replace(reading, doubts=(*reading.doubts, *premises.doubts, *doubts), left_out=(*notes, *reading.left_out))
 
 
-def _is_quoted_in(given: Input, text: UserText, start: int) -> bool:
-    return isinstance(given.source, Stated) and any(end > start for _, end in text.spans_of(given.source.quote))
+def _premises(problem: Problem, earlier: Problem | None, turn: _Turn) -> Premises:
+    if turn.is_trusted or not (turn.is_causal or causal_drafts.speaks_of_causes(problem)):
+        return Premises(problem)
+    rules_are_in_doubt = causal_drafts.ASKS_OF_RULES in turn.context.doubts
+    return causal_drafts.checked(problem, turn.text, earlier, rules_are_in_doubt=rules_are_in_doubt)
+
+
+def _stands_without_numbers(problem: Problem, turn: _Turn) -> bool:
+    """Claims and rules are checked or confirmed. Any other such model rests on its author's own zeros and ones."""
+    is_causal = turn.is_causal or causal_drafts.speaks_of_causes(problem)
+    has_a_decision = any(variable.kind == "decision" for variable in problem.model.variables)
+    return is_causal and not has_a_decision and bool(problem.model.arrows or rules_of(problem))
+
+
+def _owes_nothing_to_earlier_messages(problem: Problem, grounding: Grounding, turn: _Turn) -> bool:
+    def is_quoted_in_this(source: Source) -> bool:
+        return isinstance(source, Stated) and any(end > turn.start for _, end in turn.text.spans_of(source.quote))
+
+    taken = [claim.source for claim in (*problem.model.arrows, *problem.model.assumptions) if not claim.is_a_guess]
+    counted = [given.source for given in grounding.inputs if not given.is_missing]
+    return (
+        bool(grounding.cited or taken)
+        and all(quantity.start >= turn.start for quantity in grounding.cited)
+        and all(map(is_quoted_in_this, [*taken, *counted]))
+    )
 
 
 def _amended(reading: Reading, amend: Amend, current: Problem, turn: _Turn) -> Reading:
@@ -154,8 +191,9 @@ def _amended(reading: Reading, amend: Amend, current: Problem, turn: _Turn) -> R
     problem = problem.with_inputs(*grounding.inputs, *accepted)
     claims.require_plain_names(problem, text, shown)
     if amend.questions:
-        problem = problem.model_copy(update={"questions": amend.questions})
-        claims.require_sourced_queries(problem, text, shown)
+        asking = problem.model_copy(update={"questions": amend.questions})
+        claims.require_sourced_queries(asking, text, problem)
+        problem = completed(asking)
     reading = replace(reading, problem=problem)
     if reading.doubts and not (amend.inputs or amend.questions):  # It only asks what the message's numbers are for.
         return reading
@@ -174,7 +212,11 @@ def _accounted(
     elif not isinstance(reply, Amend):  # To mention a number that the model already has changes nothing.
         values |= {given.value for given in reading.problem.inputs if isinstance(given.value, float)}
     used = {*grounding.cited, *(quantity for quantity in text.quantities if quantity.value in values)}
-    books = Books(text, used, reply.unused, kind.event_words(reading.problem), turn.start, turn.is_trusted)
+    takes_facts = bool(reading.problem.model.facts) or (turn.is_causal and isinstance(reply, Draft))
+    if takes_facts:  # Half of 76/80 does not account for it.
+        values |= {given.value for given in reading.problem.inputs if isinstance(given.value, float)}
+        used = {q for q in used if not q.parts or q.value in values or values.issuperset(q.parts)}
+    books = Books(text, used, reply.unused, kind.event_words(reading.problem), turn.start, turn.is_trusted, takes_facts)
     account = account_for(books, first)
     if overlooks_a_scale(grounding, text):
         account.faults.append("the text gives a scale, such as thousands, that no input cites. Apply it, in 'scale'.")
@@ -205,5 +247,5 @@ def _solved(reading: Reading, turn: _Turn) -> Reading:
             raise
         # The built-in reader's doubts come with an unfinished model, from which an interview can start.
         problem_to_show = reading.problem if turn.is_trusted and reading.doubts else None
-        doubts = reading.doubts or (_NO_MODEL,)
+        doubts = reading.doubts or (turn.no_model,)
         return replace(reading, problem=problem_to_show, doubts=doubts, faults=(*reading.faults, str(error)))

@@ -13,6 +13,7 @@ from causal_tools.stress.literals import formulas_of
 from causal_tools.wording import listed
 
 _CURRENCIES_WITH_A_SIGN = {"USD", "EUR", "GBP"}
+_SUM_OF_LITERALS = re.compile(r"(?<![\w.'=])1\s*[+/]\s*\(?1(?![\w.])")
 
 
 def shown_words(problem: Problem) -> set[str]:
@@ -20,9 +21,20 @@ def shown_words(problem: Problem) -> set[str]:
     return kind_of(problem).names(problem) | of_inputs
 
 
+def queries_in(problem: Problem) -> list[str]:
+    """The questions, and the facts and assumptions, which are written like them."""
+    model = problem.model
+    return [*problem.questions, *(fact.of for fact in model.facts), *(claim.says for claim in model.assumptions)]
+
+
 def query_numbers(problem: Problem) -> list[Quantity]:
+    return [quantity for query in queries_in(problem) for quantity in _numbers_in(query)]
+
+
+def _numbers_in(query: str) -> list[Quantity]:
     # A query is not prose: its commas and brackets part numbers, and never belong to one.
-    return [q for query in problem.questions for term in re.split(r"[,()|=<>]", query) for q in find_quantities(term)]
+    terms = re.split(r"[,()\[\]|=<>]", query)
+    return [quantity for term in terms for quantity in find_quantities(term)]
 
 
 def require_plain_names(problem: Problem, text: UserText, known: set[str]) -> None:
@@ -41,11 +53,18 @@ def _is_the_users(words: str, verdict: str, text: UserText) -> bool:
     return is_retold or bool(text.spans_of(words))
 
 
-def require_sourced_queries(problem: Problem, text: UserText, known: set[str]) -> None:
-    for quantity in query_numbers(problem):
-        is_known = quantity.value in (0, 1) or text.has(quantity.value) or any(quantity.text in name for name in known)
-        if not (is_known or quantity.is_incidental):
-            raise ProblemError(f"a query holds {quantity.text}, which the user never wrote. Make it a sourced input.")
+def require_sourced_queries(problem: Problem, text: UserText, earlier: Problem | None) -> None:
+    known = shown_words(earlier) if earlier else set()
+    names = {given.name for given in problem.inputs}
+    for query in sorted({*queries_in(problem)} - {*(queries_in(earlier) if earlier else ())}):
+        if _SUM_OF_LITERALS.search(query):
+            raise ProblemError(f"{query!r} builds a number from 0 and 1. Use an input with a source.")
+        for quantity in _numbers_in(query):
+            is_a_name = quantity.text in names or any(quantity.text in name for name in known)
+            if not (is_a_name or quantity.is_incidental or quantity.value in (0, 1) or text.has(quantity.value)):
+                raise ProblemError(
+                    f"{query!r} holds {quantity.text}, which the user never wrote. Make it a sourced input."
+                )
 
 
 def require_a_true_unit(unit: str, text: UserText) -> None:

@@ -34,11 +34,17 @@ def ground(inputs: Iterable[Input], text: UserText, earlier: Problem | None) -> 
             else:
                 grounding.faults += [f"input {given.name}: {error}."] * (not isinstance(given.source, Assumed))
                 given, quantities = given.model_copy(update={"source": Assumed()}), []
-        if any(quantity.is_ambiguous for quantity in quantities):
+        if any(quantity.is_ambiguous and not _is_a_count(given, quantity, text) for quantity in quantities):
             given = given.model_copy(update={"source": Assumed()})
         grounding.inputs.append(given)
         grounding.cited.update(dict.fromkeys(quantities, given))
     return grounding
+
+
+def _is_a_count(given: Input, quantity: Quantity, text: UserText) -> bool:
+    """Alone, 20/80 may be a split of 100. Beside 45/90 it is two counts."""
+    is_a_split = "/" in quantity.text and sum(quantity.parts) == 100 and given.value in quantity.parts
+    return is_a_split and any("/" in other.text and other.parts and not other.is_ambiguous for other in text.quantities)
 
 
 def _confirmed(given: Input, text: UserText) -> tuple[Input, list[Quantity]]:

@@ -58,8 +58,15 @@ class UserText:
         return list(found)
 
     def sentence_of(self, quantity: Quantity) -> Span:
+        return self.sentences_around((quantity.start, quantity.end + 1))
+
+    def sentences_around(self, span: Span, before: int = 0) -> Span:
+        """The sentences that the span touches, and some before them."""
         ends = self.sentence_ends
-        return ends[bisect_right(ends, quantity.start) - 1], ends[min(bisect_right(ends, quantity.end), len(ends) - 1)]
+        first = bisect_right(ends, span[0]) - 1
+        for _ in range(before):
+            first = max(bisect_right(ends, len(self.text[: ends[first]].rstrip()) - 1) - 1, 0)
+        return ends[first], ends[min(bisect_left(ends, span[1]), len(ends) - 1)]
 
     def has(self, value: float) -> bool:
         return any(_same(abs(value), abs(known)) for q in self.quantities for known in (q.value, *q.parts))

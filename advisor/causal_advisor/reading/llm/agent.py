@@ -4,17 +4,20 @@ import json
 import re
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from causal_advisor.advice.model import Provenance
 from causal_advisor.errors import ServiceError
 from causal_advisor.reading.checking import Reading, check_reply
 from causal_advisor.reading.llm.comparison import reconcile
 from causal_advisor.reading.llm.prompting import READINGS, request_for, turn_of, with_repair
-from causal_advisor.reading.llm.protocol import LanguageModel, Request
-from causal_advisor.reading.llm.retrieval import examples_for
+from causal_advisor.reading.llm.protocol import LanguageModel
+from causal_advisor.reading.llm.retrieval import Retrieved, examples_for
+from causal_advisor.reading.llm.routing import first_guess
+from causal_advisor.reading.llm.schema import Redirect
+from causal_advisor.reading.llm.topics import CAUSAL, DECISION, TOPICS, Topic, parts_used, tools_called
 from causal_advisor.reading.reader import Outcome
-from causal_advisor.reading.replies import Context, Draft, Reply
+from causal_advisor.reading.replies import Context, Decline, Draft, Reply
 from causal_tools import ProblemError
 from causal_tools.problem import validated
 
@@ -23,51 +26,103 @@ CALLS_FOR_A_READING = 3  # The draft, and two repairs.
 
 def read_twice(llm: LanguageModel, message: str, context: Context, progress: Callable[[str], None]) -> Outcome:
     """Neither reading sees the other. If either gets no usable reply, ServiceError is raised and both are dropped."""
-    retrieved = examples_for("\n".join([*context.messages[:1], message]), progress)
-    requests = [request_for(reading, message, context, retrieved.examples) for reading in READINGS]
+    progress("Finding similar worked examples")
+    topic = first_guess(message, context)
+    retrieved = _examples(topic, message, context)
     progress(f"Reading it twice, with {llm.name}")
-    with ThreadPoolExecutor(len(requests)) as pool:
-        attempts = [pool.submit(_read, llm, request, message, context, progress) for request in requests]
-    (first, first_calls), (second, second_calls) = (attempt.result() for attempt in attempts)
+    readers = [_Reader(llm, side, message, context, progress) for side in READINGS]
+    with ThreadPoolExecutor(len(readers)) as pool:
+        attempts = [pool.submit(reader.read, topic, retrieved) for reader in readers]
+    first, second = (attempt.result() for attempt in attempts)
     readings, question = reconcile(first, second)
     both_agree = question is None and all(reading.findings and not reading.doubts for reading in (first, second))
+    is_settled = not any(finding.needs or finding.forks for finding in readings[0].findings)
     provenance = Provenance(
         reader="llm",
         llm=llm.name,
         retrieval_is_off=retrieved.is_off,
-        llm_calls=first_calls + second_calls,
-        confirmed_by="second reading" if both_agree and not any(f.needs for f in readings[0].findings) else None,
+        llm_calls=sum(reader.calls for reader in readers),
+        confirmed_by="second reading" if both_agree and is_settled else None,
     )
     return Outcome(readings, provenance, question)
 
 
-def _read(
-    llm: LanguageModel, request: Request, message: str, context: Context, progress: Callable[[str], None]
-) -> tuple[Reading, int]:
-    """The last reading that had the schema's shape, and the number of calls made."""
-    reading: Reading | None = None
-    for calls in range(1, CALLS_FOR_A_READING + 1):
-        text = llm.reply(request).text
-        try:
-            reply = _parsed(text, context)
-        except ProblemError as error:
-            faults: tuple[str, ...] = (str(error),)
-        else:
-            reading = _without_altered_numbers(check_reply(reply, message, context), reading)
-            faults = reading.faults
-            if not faults:
-                return reading, calls
-        progress("Repairing the draft")
-        request = with_repair(request, text, faults)
-    if reading is None:
-        raise ServiceError(
-            f"the LLM did not reply in the required form, {CALLS_FOR_A_READING} times. "
-            "Use a model and server that support structured output, or set ADVISOR_LLM=none."
+def _examples(topic: Topic, message: str, context: Context) -> Retrieved:
+    return examples_for(topic, "\n".join([*context.messages[:1], message]))
+
+
+@dataclass
+class _Reader:
+    """Makes one reading, and counts its calls."""
+
+    llm: LanguageModel
+    side: str
+    message: str
+    context: Context
+    progress: Callable[[str], None]
+    calls: int = 0
+
+    def read(self, topic: Topic, retrieved: Retrieved) -> Reading:
+        """One redirect is followed. A question that the second topic passes on too has no tool."""
+        reading = self._read_in(topic, retrieved)
+        if isinstance(reading, Redirect) and (other := TOPICS.get(reading.topic)):
+            self.progress(f"Reading it as a {other.name} question")
+            reading = self._read_in(other, _examples(other, self.message, self.context), is_redirected=True)
+        return Reading(Decline(reason="no_tool")) if isinstance(reading, Redirect) else reading
+
+    def _read_in(self, topic: Topic, retrieved: Retrieved, *, is_redirected: bool = False) -> Reading | Redirect:
+        """The last reading that had the schema's shape."""
+        request = request_for(
+            topic, self.side, self.message, self.context, retrieved.examples, is_redirected=is_redirected
         )
-    return reading, CALLS_FOR_A_READING
+        reading: Reading | None = None
+        for _ in range(CALLS_FOR_A_READING):
+            self.calls += 1
+            text = self.llm.reply(request).text
+            try:
+                reply = _parsed(text, self.context)
+                if topic is DECISION and self.context.problem is None and _asks_tables_of_causes(reply):
+                    return Redirect(topic=CAUSAL.name)
+                if isinstance(reply, Redirect):
+                    if reply.topic != topic.name:
+                        return reply
+                    raise ProblemError(f"this is the topic {topic.name} already. Reply within it, or decline.")
+            except ProblemError as error:
+                faults: tuple[str, ...] = (str(error),)
+            else:
+                checked = check_reply(reply, self.message, self.context, is_causal=topic is CAUSAL)
+                reading = _without_silent_losses(_without_altered_numbers(checked, reading), topic, self.context)
+                if not (faults := reading.faults):
+                    return reading
+            self.progress("Repairing the draft")
+            request = with_repair(request, text, faults)
+        if reading is None:
+            raise ServiceError(
+                f"the LLM did not reply in the required form, {CALLS_FOR_A_READING} times. "
+                "Use a model and server that support structured output, or set ADVISOR_LLM=none."
+            )
+        return reading
 
 
-def _parsed(text: str, context: Context) -> Reply:
+def _asks_tables_of_causes(reply: Reply | Redirect) -> bool:
+    """Tables make no claims to check, so a causal tool would take their author's structure for the user's."""
+    if not (isinstance(reply, Draft) and reply.problem) or parts_used(reply.problem) & DECISION.withheld:
+        return False
+    called = {name for query in reply.problem.questions for name in tools_called(query)}
+    return bool(called & CAUSAL.tool_names - DECISION.tool_names)
+
+
+def _without_silent_losses(reading: Reading, topic: Topic, context: Context) -> Reading:
+    """A redraft in another topic has no place for some parts of the problem in hand."""
+    if not (context.problem and reading.problem) or reading.starts_afresh:
+        return reading
+    if not parts_used(context.problem) & topic.withheld - parts_used(reading.problem):
+        return reading
+    doubt = "To answer this I rebuilt the model, and parts of the earlier one are gone. Is what I understood right?"
+    return replace(reading, doubts=(*reading.doubts, doubt))
+
+
+def _parsed(text: str, context: Context) -> Reply | Redirect:
     # Servers that do not enforce the schema let a model wrap its JSON in a code fence.
     text = re.sub(r"\A\s*```(?:json)?|```\s*\Z", "", text)
     try:

@@ -1,15 +1,13 @@
 """Two readings of one message: do they give the same answer, and if not, where do they part?"""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from math import isclose
-
-import numpy as np
-from numpy.typing import NDArray
 
 from causal_advisor.advice.answers import answer_of, status_of
 from causal_advisor.advice.understanding import understanding_of
+from causal_advisor.reading.causal_drafts import speaks_of_causes
 from causal_advisor.reading.checking import Reading
+from causal_advisor.reading.llm.causal_agreement import agreed
+from causal_advisor.reading.llm.likenesses import are_close, choose_alike, slack_of
 from causal_advisor.reading.replies import Decline, Explain, Reword
 from causal_advisor.text.quantities import currency_in
 from causal_advisor.text.words import likeness
@@ -33,9 +31,11 @@ def reconcile(first: Reading, second: Reading) -> tuple[tuple[Reading, ...], str
         return (next(reading for reading in pair if not isinstance(reading.reply, Explain | Reword)),), None
     if len(usable) == 1:
         return (usable[0],), "Only one of my two readings made a model of this. Is what I understood right?"
-    if not _agree(first, second):
-        return pair, _where_they_part(first, second)
-    return (max(pair, key=lambda reading: len(reading.findings)),), None
+    if any(reading.problem and speaks_of_causes(reading.problem) for reading in pair):
+        shown = agreed(first, second)
+    else:
+        shown = max(pair, key=lambda reading: len(reading.findings)) if _agree(first, second) else None
+    return ((shown,), None) if shown and _share_a_currency(first, second) else (pair, _where_they_part(first, second))
 
 
 def _is_usable(reading: Reading) -> bool:
@@ -54,18 +54,17 @@ def _answers(reading: Reading) -> bool:
 def _agree(first: Reading, second: Reading) -> bool:
     """The main answers must agree, and so must every question that both put to the same tool."""
     one, other = answer_of(first.findings), answer_of(second.findings)
-    slack = 2 * sum(finding.guarantee.error or 0 for finding in (*first.findings, *second.findings)) + 1e-12
-    if not _are_close([one.value, *(one.bounds or ())], [other.value, *(other.bounds or ())], slack):
-        return False
-    if (
-        is_currency(one.unit)
-        and is_currency(other.unit)
-        and currency_in(one.unit or "") != currency_in(other.unit or "")
-    ):
+    slack = slack_of(*first.findings, *second.findings)
+    if not are_close([one.value, *(one.bounds or ())], [other.value, *(other.bounds or ())], slack):
         return False
     mine, theirs = _by_tool(first), _by_tool(second)
     pairs = [pair for tool in mine.keys() & theirs.keys() for pair in zip(mine[tool], theirs[tool], strict=False)]
     return all(_findings_agree(*pair, slack) for pair in pairs)
+
+
+def _share_a_currency(first: Reading, second: Reading) -> bool:
+    units = [answer_of(reading.findings).unit for reading in (first, second)]
+    return len({currency_in(unit) for unit in units if unit and is_currency(unit)}) < 2
 
 
 def _by_tool(reading: Reading) -> dict[str, list[Finding]]:
@@ -75,37 +74,14 @@ def _by_tool(reading: Reading) -> dict[str, list[Finding]]:
     return findings
 
 
-def _are_close(mine: Sequence[float | None], theirs: Sequence[float | None], slack: float) -> bool:
-    return len(mine) == len(theirs) and all(
-        one == other or (one is not None and other is not None and isclose(one, other, rel_tol=1e-6, abs_tol=slack))
-        for one, other in zip(mine, theirs, strict=True)
-    )
-
-
 def _findings_agree(mine: Finding, theirs: Finding, slack: float) -> bool:
-    if not _are_close([mine.value], [theirs.value], slack) or {mine.verdict, theirs.verdict} == {True, False}:
+    if not are_close([mine.value], [theirs.value], slack) or {mine.verdict, theirs.verdict} == {True, False}:
         return False
     if mine.choice is None or theirs.choice is None:
         return True
     # The other options' values are shown too. One reading may split a decision that the other keeps whole, though.
     scores = [sorted(score.value for score in finding.scores) for finding in (mine, theirs)]
-    return (len(scores[0]) != len(scores[1]) or _are_close(scores[0], scores[1], slack)) and _choose_alike(mine, theirs)
-
-
-def _choose_alike(mine: Finding, theirs: Finding) -> bool:
-    """Each reading names the options in its own way. Pairing the two choices must be as good as any pairing."""
-    from scipy.optimize import linear_sum_assignment
-
-    def best_total(likenesses: NDArray[np.float64]) -> float:
-        return float(likenesses[linear_sum_assignment(likenesses, maximize=True)].sum())
-
-    if theirs.ties and mine.ties:
-        return True
-    rows, columns = (
-        list(dict.fromkeys([f.choice or "", *(score.label for score in f.scores)])) for f in (mine, theirs)
-    )
-    likenesses = np.array([[likeness(row, column) for column in columns] for row in rows])
-    return bool(likenesses[0, 0] + best_total(likenesses[1:, 1:]) >= max(best_total(likenesses) - 1e-9, 1e-9))
+    return (len(scores[0]) != len(scores[1]) or are_close(scores[0], scores[1], slack)) and choose_alike(mine, theirs)
 
 
 def _where_they_part(first: Reading, second: Reading) -> str:

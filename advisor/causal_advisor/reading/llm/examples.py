@@ -5,11 +5,9 @@ from functools import cache
 
 from advisor_prompts import example_files
 from causal_advisor.reading.llm.schema import FirstTurn
+from causal_advisor.reading.llm.topics import Topic
 from causal_tools.files import plain_yaml
 from causal_tools.problem import validated
-
-# Between them these show most of the schema: a decision with a test, and a diagnosis with a number missing.
-_USUAL = ("inspect_the_boat", "smoke_alarm")
 
 
 @dataclass(frozen=True)
@@ -20,13 +18,13 @@ class Example:
 
 
 @cache
-def library() -> dict[str, Example]:
+def library(topic: Topic) -> dict[str, Example]:
     examples = {}
-    for name, source in example_files().items():
+    for name, source in example_files(topic.name).items():
         fields = plain_yaml.load(source)
         examples[name] = Example(name, fields.pop("text").strip(), validated(FirstTurn, fields))
     return examples
 
 
-def usual_examples() -> tuple[Example, ...]:
-    return tuple(library()[name] for name in _USUAL)
+def usual_examples(topic: Topic) -> tuple[Example, ...]:
+    return tuple(library(topic)[name] for name in topic.usual_examples)

@@ -11,6 +11,7 @@ from uuid import uuid4
 import numpy as np
 
 from causal_advisor.reading.llm.examples import Example, library, usual_examples
+from causal_advisor.reading.llm.topics import Topic
 
 EMBEDDER = "Xenova/all-MiniLM-L6-v2"  # all-MiniLM-L6-v2, exported to ONNX.
 NEAREST = 2
@@ -27,28 +28,20 @@ class Retrieved:
     is_off: bool = False
 
 
-def examples_for(message: str, progress: Callable[[str], None]) -> Retrieved:
+def examples_for(topic: Topic, message: str) -> Retrieved:
     """The standard examples come first and never change, so they stay within the prompt's cached part."""
-    progress("Finding similar worked examples")
-    usual = usual_examples()
+    usual = usual_examples(topic)
     with _lock:
-        index = _index()
-        if index is None:
+        if (embed := _embedder()) is None:
             return Retrieved(usual, is_off=True)
-        embed, collection = index
-        names = collection.query(query_embeddings=embed([message]), n_results=NEAREST)["ids"][0]
+        names = _index(topic, embed).query(query_embeddings=embed([message]), n_results=NEAREST)["ids"][0]
     # In order of name, so that a near tie between the two makes the same request on every machine.
-    return Retrieved((*usual, *(library()[name] for name in sorted(names))))
+    return Retrieved((*usual, *(library(topic)[name] for name in sorted(names))))
 
 
 @cache
-def _index() -> tuple[Embed, Any] | None:
+def _index(topic: Topic, embed: Embed) -> Any:
     """Held in memory: the library is small, and Chroma's files are not safe to share between processes."""
-    for name, value in _NO_TELEMETRY.items():
-        os.environ.setdefault(name, value)
-    embed = _embedder()
-    if embed is None:
-        return None
     import chromadb
     from chromadb.config import Settings
 
@@ -58,14 +51,17 @@ def _index() -> tuple[Embed, Any] | None:
     collection = client.create_collection(
         f"examples-{uuid4().hex}", embedding_function=None, configuration={"hnsw": {"space": "cosine"}}
     )
-    others = [example for example in library().values() if example not in usual_examples()]
+    others = [example for example in library(topic).values() if example.name not in topic.usual_examples]
     # The outline names the problem's shape, which matters more than its story.
     texts = [f"{example.turn.outline} {example.text}" for example in others]
     collection.add(ids=[example.name for example in others], embeddings=embed(texts))
-    return embed, collection
+    return collection
 
 
+@cache
 def _embedder() -> Embed | None:
+    for name, value in _NO_TELEMETRY.items():
+        os.environ.setdefault(name, value)
     try:
         model_file, tokenizer_file = _fetched("onnx/model.onnx"), _fetched("tokenizer.json")
         import onnxruntime

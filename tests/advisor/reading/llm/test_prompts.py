@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -12,6 +13,7 @@ from causal_advisor.reading.llm.examples import library, usual_examples
 from causal_advisor.reading.llm.prompting import request_for
 from causal_advisor.reading.llm.retrieval import examples_for
 from causal_advisor.reading.llm.schema import FirstTurn, LaterTurn, as_written, strict_schema
+from causal_advisor.reading.llm.topics import CAUSAL, DECISION, TOPICS
 from causal_advisor.reading.replies import Context
 from causal_tools import load
 from causal_tools.registry import TOOLS
@@ -56,9 +58,10 @@ def fits(data, node, classes):
     return isinstance(data, types[node["type"]]) and data in node.get("enum", [data])
 
 
+@pytest.mark.parametrize("topic", TOPICS.values(), ids=TOPICS)
 @pytest.mark.parametrize("turn", [FirstTurn, LaterTurn])
-def test_the_schema_obeys_strict_mode(turn):
-    schema = strict_schema(turn)
+def test_the_schema_obeys_strict_mode(turn, topic):
+    schema = strict_schema(turn, topic.withheld)
 
     assert schema["type"] == "object"
     assert depth_of(schema, schema["$defs"]) <= 10
@@ -66,31 +69,52 @@ def test_the_schema_obeys_strict_mode(turn):
     assert '"accepted"' not in json.dumps(schema)
 
 
-@pytest.mark.parametrize("example", library().values(), ids=library())
-def test_each_worked_example_fits_the_schema_and_passes_the_checks(example):
-    schema = strict_schema(FirstTurn)
-    reading = check_reply(example.turn.reply, example.text, Context())
+LIBRARY = {name: (topic, example) for topic in TOPICS.values() for name, example in library(topic).items()}
 
-    assert fits(as_written(example.turn), schema, schema["$defs"])
+
+@pytest.mark.parametrize(("topic", "example"), LIBRARY.values(), ids=LIBRARY)
+def test_each_worked_example_fits_the_schema_and_passes_the_checks(topic, example):
+    schema, reply = strict_schema(FirstTurn, topic.withheld), example.turn.reply
+    assert fits(as_written(example.turn, topic.withheld), schema, schema["$defs"])
+    if reply.kind != "draft":
+        return
+    reading = check_reply(reply, example.text, Context(), is_causal=topic is CAUSAL)
+
     assert (reading.faults, reading.doubts) == ((), ())
-    assert reading.findings or example.turn.reply.kind == "decline"
+    assert reading.findings
+    assert stated_claims(reading.problem) == stated_claims(reply.problem)
 
 
-def test_every_tool_is_offered_to_the_llm():
-    instructions = request_for("first_reading", "", Context(), ()).messages[0].content
+def stated_claims(problem):
+    return {claim.says for claim in (*problem.model.arrows, *problem.model.assumptions) if not claim.is_a_guess}
 
-    assert all(f"`{tool.name}" in instructions for tool in TOOLS)
+
+def tools_offered(topic):
+    instructions = request_for(topic, "first_reading", "", Context(), ()).messages[0].content
+    return set(re.findall(r"^- `(\w+)", instructions.partition("# Questions")[2], re.M)) - {"not"}
+
+
+@pytest.mark.parametrize("topic", TOPICS.values(), ids=TOPICS)
+def test_a_topic_is_offered_its_own_tools_and_examples(topic):
+    assert tools_offered(topic) == topic.tool_names
+    assert len(usual_examples(topic)) == 2
+
+
+def test_every_tool_is_in_some_topic():
+    assert set().union(*map(tools_offered, TOPICS.values())) == {tool.name for tool in TOOLS}
 
 
 def test_a_first_turn_is_not_sent_the_schema_for_later_ones():
     later = Context(problem=load(EXAMPLES / "brazil.yaml"))
 
-    assert "Amend" not in request_for("first_reading", "", Context(), ()).schema["$defs"]
-    assert "Amend" in request_for("first_reading", "", later, ()).schema["$defs"]
+    assert "Amend" not in request_for(DECISION, "first_reading", "", Context(), ()).schema["$defs"]
+    assert "Amend" in request_for(DECISION, "first_reading", "", later, ()).schema["$defs"]
 
 
 def test_a_large_model_is_named_and_not_sent(networks):
-    request = request_for("first_reading", "how likely is low BP?", Context(problem=load(networks / "alarm.bif")), ())
+    request = request_for(
+        DECISION, "first_reading", "how likely is low BP?", Context(problem=load(networks / "alarm.bif")), ()
+    )
 
     assert "BP (chance): LOW, NORMAL, HIGH" in request.messages[-1].content
     assert len(request.messages[-1].content) < 5000
@@ -105,11 +129,11 @@ def test_a_large_model_is_named_and_not_sent(networks):
     ],
 )
 def test_the_nearest_examples_follow_the_standard_ones(message, nearest):
-    retrieved = examples_for(message, lambda stage: None)
+    retrieved = examples_for(DECISION, message)
     if retrieved.is_off:
         pytest.skip("the embedding model could not be downloaded")
 
-    assert retrieved.examples[:2] == usual_examples()
+    assert retrieved.examples[:2] == usual_examples(DECISION)
     assert nearest in [example.name for example in retrieved.examples[2:]]
 
 
