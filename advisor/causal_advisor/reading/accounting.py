@@ -18,7 +18,7 @@ _OF_CHANCE = re.compile(
 _CORRECTION = re.compile(r"\b(?:I meant?|correction|(?:make|scratch) that|typo|should (?:be|read|have been))\b", re.I)
 # Figures that lie between 0 and 1 and are no chance. The words stand before the figure, in its clause.
 _STATISTIC = re.compile(
-    r"(?:correlat|coefficient|\bp[- ]values?\b|\b(?:r|rho|p) ?[=<])(?:(?!chance|probab)[^;%])*$", re.I
+    r"(?:correlat|coefficient|\bp[- ]values?\b|\b(?:r|rho) ?=|\bp ?<)(?:(?!chance|probab)[^;%])*$", re.I
 )
 _TOO_COMMON = stems("yes no not true false other none")
 _MOST_DOUBTS = 20
@@ -91,7 +91,8 @@ def account_for(books: Books, start: int) -> Account:
 def _what_matters(books: Books, quantity: Quantity, excuse: Unused, event_stems: frozenset[str]) -> str | None:
     """Whether it is a chance or a count that no reason can excuse."""
     text = books.text
-    if quantity.form == "plain" and _STATISTIC.search(text.text[text.sentence_of(quantity)[0] : quantity.start]):
+    before = text.text[text.sentence_of(quantity)[0] : quantity.start]
+    if books.takes_facts and quantity.form == "plain" and _STATISTIC.search(before):
         return None
     if _is_a_chance(quantity):
         return "chance" if excuse.about or _is_of_an_event(text, quantity, event_stems) else None
