@@ -11,7 +11,16 @@ import typer
 from causal_advisor.advice.replay import differences, load_advice
 from causal_advisor.advisor import Advisor
 from causal_advisor.conversation import MAX_MESSAGE_LENGTH
-from causal_advisor.interfaces.shell import Spinner, exit_codes, require_suffix, show, write_problem, write_report
+from causal_advisor.interfaces.shell import (
+    PROBLEM_SUFFIXES,
+    Spinner,
+    exit_codes,
+    require_another_file,
+    require_suffix,
+    show,
+    write_problem,
+    write_report,
+)
 
 app = typer.Typer(
     help="Describe a decision in plain words, and get checked, explained advice.",
@@ -27,7 +36,10 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print the advice as JSON, 
 AsMarkdown = Annotated[bool, typer.Option("--markdown", help="Print the full advice as Markdown.")]
 Full = Annotated[bool, typer.Option("--full", help="Add every table and the ten disclosures.")]
 Report = Annotated[Path | None, typer.Option("--report", metavar="FILE.html", help="Also write a report with charts.")]
-Save = Annotated[Path | None, typer.Option("--save", metavar="FILE.yaml", help="Also write the problem, to edit.")]
+Save = Annotated[
+    Path | None,
+    typer.Option("--save", metavar="FILE.yaml", help="Also write the problem, to edit. FILE.dagitty gets its arrows."),
+]
 Queries = Annotated[
     list[str] | None, typer.Option("--query", metavar="Q", help="Such as 'P(a=yes | b=no)'. Repeatable.")
 ]
@@ -49,7 +61,7 @@ def ask(
     spinner = Spinner()
     with exit_codes():
         require_suffix(report, ".html", ".htm")
-        require_suffix(save, ".yaml", ".yml")
+        require_suffix(save, *PROBLEM_SUFFIXES)
         text = sys.stdin.read(MAX_MESSAGE_LENGTH * 100) if text == "-" else text
         with spinner.shown():
             advice = Advisor(progress=spinner).ask(text, data=data, model=model)
@@ -62,23 +74,30 @@ def ask(
 
 @app.command()
 def solve(
-    file: Annotated[Path | None, typer.Argument(help="A problem file, or a .bif, .net, .xml or .xdsl network.")] = None,
+    file: Annotated[
+        Path | None, typer.Argument(help="A problem file, or a .bif, .net, .xml, .xdsl or .dagitty network.")
+    ] = None,
     query: Queries = None,
     data: Data = None,
     as_json: AsJson = False,
     as_markdown: AsMarkdown = False,
     full: Full = False,
     report: Report = None,
+    save: Save = None,
 ) -> None:
     """Advise on a model file. Never uses an LLM."""
     spinner = Spinner()
     with exit_codes():
         require_suffix(report, ".html", ".htm")
+        require_suffix(save, *PROBLEM_SUFFIXES)
+        require_another_file(save, file)
         with spinner.shown():
             advice = Advisor(progress=spinner).solve(file, query or None, data)
         show(advice, as_json=as_json, as_markdown=as_markdown, full=full)
         if report:
             write_report(advice, report)
+        if save:
+            write_problem(advice, save)
 
 
 @app.command()

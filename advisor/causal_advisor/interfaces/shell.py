@@ -13,6 +13,8 @@ from causal_advisor.rendering.layout import printable
 from causal_tools import ProblemError
 
 BAD_INPUT, SERVICE_FAILED = 2, 3
+_GRAPH_SUFFIXES = (".dagitty", ".dag")
+PROBLEM_SUFFIXES = (".yaml", ".yml", *_GRAPH_SUFFIXES)
 
 
 def complain(error: Exception) -> None:
@@ -73,6 +75,12 @@ def require_suffix(path: Path | None, *suffixes: str) -> None:
         raise ProblemError(f"cannot write to {path}: the name must end in {' or '.join(suffixes)}.")
 
 
+def require_another_file(path: Path | None, source: Path | None) -> None:
+    """A saved copy has none of its source's comments or layout."""
+    if path and source and path.resolve() == source.resolve():
+        raise ProblemError(f"cannot write to {path}: it is the file that is being solved. Choose another name.")
+
+
 def write_report(advice: Advice, path: Path) -> None:
     from causal_advisor.rendering.report.page import as_html
 
@@ -80,12 +88,14 @@ def write_report(advice: Advice, path: Path) -> None:
 
 
 def write_problem(advice: Advice, path: Path) -> None:
+    from causal_tools.files.dagitty import problem_as_dagitty
     from causal_tools.files.problem_yaml import problem_as_yaml
 
     if advice.problem is None:
         print(f"No problem was built, so {path} was not written.", file=sys.stderr)
     else:
-        _write(path, problem_as_yaml(advice.problem))
+        as_text = problem_as_dagitty if path.suffix.casefold() in _GRAPH_SUFFIXES else problem_as_yaml
+        _write(path, as_text(advice.problem))
 
 
 def _write(path: Path, text: str) -> None:

@@ -16,6 +16,8 @@ _TEXT_READERS = {
     ".json": ("problem_json", "parse_json"),
     ".bif": ("bif", "parse_bif"),
     ".net": ("hugin", "parse_hugin"),
+    ".dagitty": ("dagitty", "parse_dagitty"),
+    ".dag": ("dagitty", "parse_dagitty"),
 }
 # XML declares its own encoding, so these readers get the bytes.
 _XML_READERS = {

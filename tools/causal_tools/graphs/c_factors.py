@@ -4,7 +4,7 @@ Tian and Pearl (2002). Complete, by Huang and Valtorta (2006) and Shpitser and P
 with this graph agree on all that is measured and differ on the effect. Formulas need every case to have some chance.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from causal_tools.graphs.estimand import Estimand, Sum, Term, marginal, product, quotient
@@ -42,6 +42,8 @@ def c_factor(graph: MixedGraph, district: int) -> Estimand | Hedge:
 
     The formula may mention nodes other than the set and its parents. Its value is the same whatever they are.
     """
+    if district.bit_count() == 1 and not graph.siblings[node := district.bit_length() - 1]:
+        return Term(district, graph.parents[node])
     (ancestors, left), *later = steps = _narrowings(graph, district)
     if steps[-1][1] != district:
         return Hedge(district, steps[-1][1])
@@ -67,42 +69,43 @@ def _share(graph: MixedGraph, formula: Estimand, whole: int, district: int) -> E
 def _reduced(graph: MixedGraph, outcomes: int, treatments: int, given: int) -> tuple[int, int]:
     """The treatments and conditions, once each condition that might as well be set is set (rule 2 of do-calculus)."""
     for node in singles(given):
-        cut = graph.without_arrows_into(treatments).without_arrows_out_of(node)
-        if is_separated(cut, outcomes, node, treatments | given & ~node):
+        if is_separated(graph.without_arrows_out_of(node).induced(~treatments), outcomes, node, given & ~node):
             treatments, given = treatments | node, given & ~node
     return treatments, given
 
 
-def find_hedge(graph: MixedGraph, outcomes: int, treatments: int, given: int = 0) -> Hedge | None:
-    """The verdict of `interventional`, without the work of writing a formula."""
+def hedges(graph: MixedGraph, outcomes: int, treatments: int, given: int = 0) -> Iterator[Hedge]:
+    """Everything that stops `interventional`, without the work of writing a formula."""
     treatments, given = _reduced(graph, outcomes, treatments, given)
     suspects = graph.district(treatments, graph.ancestors(outcomes | given))
     districts = graph.districts(graph.ancestors(outcomes | given, graph.nodes & ~treatments) & suspects)
-    return next(filter(None, (hedge_over(graph, district) for district in districts)), None)
+    return filter(None, (hedge_over(graph, district) for district in districts))
 
 
-def interventional(graph: MixedGraph, outcomes: int, treatments: int, given: int = 0) -> Estimand | Hedge:
-    """P(outcomes | do(treatments), given), with no other free variable. The three sets must not overlap."""
-    treatments, given = _reduced(graph, outcomes, treatments, given)
-    joint = from_factors(graph, outcomes | given, treatments, lambda district: c_factor(graph, district))
-    if isinstance(joint, Hedge):
-        return joint
-    return closed(quotient(joint, marginal(joint, outcomes)) if given else joint, outcomes | treatments | given)
+def find_hedge(graph: MixedGraph, outcomes: int, treatments: int, given: int = 0) -> Hedge | None:
+    return next(hedges(graph, outcomes, treatments, given), None)
 
 
-def from_factors(
-    graph: MixedGraph, outcomes: int, treatments: int, factor: Callable[[int], Estimand | Hedge]
+def interventional(
+    graph: MixedGraph,
+    outcomes: int,
+    treatments: int,
+    given: int = 0,
+    elsewhere: Callable[[int, int], Estimand | None] = lambda district, treatments: None,
 ) -> Estimand | Hedge:
-    """The effect is a sum of products of the c-factors of what still leads to the outcomes."""
-    relevant, parts = graph.ancestors(outcomes, graph.nodes & ~treatments), []
+    """P(outcomes | do(treatments), given), with no other free variable. The three sets must not overlap.
+
+    It is a sum of products of the c-factors of what still leads to the outcomes. `elsewhere` may supply some of them.
+    """
+    treatments, given = _reduced(graph, outcomes, treatments, given)
+    relevant, parts = graph.ancestors(outcomes | given, graph.nodes & ~treatments), []
     for district in graph.districts(relevant):
-        if isinstance(part := factor(district), Hedge):
+        if isinstance(part := elsewhere(district, treatments) or c_factor(graph, district), Hedge):
             return part
         parts.append(part)
-    return marginal(product(parts), relevant & ~outcomes)
-
-
-def closed(formula: Estimand, asked: int) -> Estimand:
-    """Average over the variables that the formula mentions and whose values make no difference to it."""
-    idle = formula.free & ~asked
+    formula = marginal(product(parts), relevant & ~(outcomes | given))
+    if given:
+        formula = quotient(formula, marginal(formula, outcomes))
+    # A variable that is left over makes no difference to the value, so any average over it will do.
+    idle = formula.free & ~(outcomes | treatments | given)
     return Sum(idle, product([Term(idle), formula])) if idle else formula

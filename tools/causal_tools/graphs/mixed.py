@@ -102,7 +102,7 @@ class MixedGraph:
     def pillow(self, node: int, within: int | None = None) -> int:
         """The earlier nodes given which this one is independent of all other earlier ones.
 
-        `within` must hold all its own ancestors.
+        `within` is a set that holds all its own ancestors, or the node's district in such a set.
         """
         district = self.district(1 << node, (self.nodes if within is None else within) & ((1 << node) - 1))
         return (district | step(self.parents, district)) & ~(1 << node)

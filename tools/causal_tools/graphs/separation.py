@@ -1,7 +1,7 @@
 """Which variables the arrows make independent (m-separation), and the paths that keep them from being so."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from causal_tools.graphs.mixed import MixedGraph, step, union
 
@@ -62,3 +62,11 @@ def open_path(graph: MixedGraph, a: int, b: int, given: int) -> Path | None:
         links.append(link)
         by_head = not (tails & ~given) >> nodes[-1] & 1
     return Path(tuple(reversed(nodes)), tuple(reversed(links)))
+
+
+def chain_of_arrows(graph: MixedGraph, a: int, b: int) -> Path | None:
+    return open_path(replace(graph.without_arrows_into(a), siblings=(0,) * len(graph.names)), a, b, 0)
+
+
+def chain_of_hidden_causes(graph: MixedGraph, a: int, b: int) -> Path | None:
+    return open_path(replace(graph, parents=(0,) * len(graph.names)), a, b, graph.nodes & ~(a | b))

@@ -2,23 +2,26 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
-from causal_tools.graphs.adjustment import smallest_adjustment_set
-from causal_tools.graphs.c_factors import find_hedge
-from causal_tools.identification.diagram import graph_of, measured
-from causal_tools.network.tabulation import structure
+from causal_tools.graphs.c_factors import Hedge
+from causal_tools.graphs.estimand import Term
+from causal_tools.graphs.formulas import Identified, Method, identified
+from causal_tools.graphs.mixed import step
+from causal_tools.graphs.notation import LATEX, TEXT, equation
+from causal_tools.graphs.separation import connected
+from causal_tools.identification.asking import Asked
+from causal_tools.identification.diagram import graph_of, measured, measured_graph
 from causal_tools.problem import Problem
-from causal_tools.wording import listed
 
 
 @dataclass(frozen=True)
 class Strategy:
-    kind: Literal["no path", "adjustment", "front door", "formula"]
+    kind: Method
     variables: tuple[str, ...]  # Those adjusted for, or passed through.
     words: str  # A clause, such as "adjusting for age and sex".
     text: str
     latex: str
+    adjust: tuple[str, ...] | None = None  # A smallest adjustment set, if there is one.
 
 
 def strategy(
@@ -30,10 +33,38 @@ def strategy(
 ) -> Strategy | None:
     """None if the effect is not identifiable. `among` names the only variables to use, and takes them as measured."""
     graph = graph_of(problem)
-    x, y, z = graph.mask(causes), graph.mask(outcomes), graph.mask(given)
-    graph = graph.projected((measured(problem) if among is None else graph.mask(among)) | x | y | z)
-    if (adjusted := smallest_adjustment_set(graph, x, y, graph.nodes, z)) is not None:
-        names = graph.named(adjusted & ~z)
-        words = listed(structure(problem).variables[name].words for name in names)
-        return Strategy("adjustment", names, f"adjusting for {words or 'nothing'}", "", "")
-    return None if find_hedge(graph, y, x, z) else Strategy("formula", (), "using the do-calculus", "", "")
+    asked = Asked(problem, graph.mask(causes), graph.mask(outcomes), graph.mask(given))
+    return strategy_for(asked, None if among is None else graph.mask(among) | asked.x | asked.y | asked.given)
+
+
+def without_idle_hidden(asked: Asked) -> Asked:
+    """The same question, less any hidden cause or condition that makes no difference to the answer."""
+    hidden, graph = ~measured(asked.problem), asked.graph
+    if not (asked.x | asked.given) & hidden:
+        return asked
+    given = asked.given & ~(hidden & ~connected(graph.induced(~asked.x), asked.y, asked.given))
+    acting = step(graph.parents, graph.ancestors(asked.y | given, graph.nodes & ~asked.x))
+    return Asked(asked.problem, asked.x & ~(hidden & ~acting), asked.y, given)
+
+
+def strategy_for(asked: Asked, among: int | None = None) -> Strategy | None:
+    graph = measured_graph(asked.problem) if among is None else asked.graph.projected(among)
+    needed = without_idle_hidden(asked) if among is None else asked
+    if (needed.x | needed.y | needed.given) & ~graph.nodes:
+        return None
+    if isinstance(found := identified(graph, needed.x, needed.y, needed.given), Hedge):
+        return None
+    effect = Term(asked.y, asked.given, asked.x)
+    text, latex = (equation(graph.names, effect, found.formula, notation) for notation in (TEXT, LATEX))
+    adjust = None if found.adjusted is None or needed != asked else graph.named(found.adjusted)
+    return Strategy(found.kind, graph.named(found.through), _in_words(asked, found), text, latex, adjust)
+
+
+def _in_words(asked: Asked, found: Identified) -> str:
+    through = asked.say(found.through)
+    return {
+        "no path": f"noting that no arrows lead from {asked.say(asked.x, 'or')} to {asked.say(asked.y, 'or')}",
+        "adjustment": f"adjusting for {through}" if found.through else "comparing cases directly, with no adjustment",
+        "front door": f"following it through {through} (the front-door formula)",
+        "formula": "using a formula from the do-calculus" + f" that draws on {through}" * bool(found.through),
+    }[found.kind]
