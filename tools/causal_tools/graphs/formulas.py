@@ -22,6 +22,7 @@ class Identified:
 
 def identified(graph: MixedGraph, x: int, y: int, given: int = 0) -> Identified | Hedge:
     """Every node of the graph counts as measured."""
+    graph = graph.induced(graph.ancestors(x | y | given))
     if hedge := find_hedge(graph, y, x, given):
         return hedge
     adjusted = adjustment_within(graph, x, y, given)

@@ -74,8 +74,8 @@ class MixedGraph:
     @cached_property
     def children(self) -> tuple[int, ...]:
         children = [0] * len(self.names)
-        for child, parents in enumerate(self.parents):
-            for parent in members(parents):
+        for child in members(self.nodes):
+            for parent in members(self.parents[child]):
                 children[parent] |= 1 << child
         return tuple(children)
 
@@ -139,7 +139,7 @@ class MixedGraph:
 
 
 def _among(neighbours: Sequence[int], owners: int, kept: int) -> tuple[int, ...]:
-    return tuple(own & kept if owners >> at & 1 else 0 for at, own in enumerate(neighbours))
+    return tuple([own and (own & kept if owners >> at & 1 else 0) for at, own in enumerate(neighbours)])
 
 
 def graph_from(

@@ -77,7 +77,10 @@ class _Writer:
     observed: str  # The symbol for the distribution of the population of interest.
 
     def scope(self, mask: int, outer: Mapping[int, str]) -> dict[int, str]:
-        return {**outer, **{node: f"{outer[node]}'" if node in outer else self.names[node] for node in members(mask)}}
+        inner = dict(outer)
+        for node in members(mask):
+            inner[node] = f"{outer[node]}'" if node in outer else self.notation.name(self.names[node])
+        return inner
 
     def listed(self, mask: int, scope: Mapping[int, str]) -> str:
         return ", ".join([scope[node] for node in members(mask)])
@@ -120,7 +123,7 @@ def equation(names: Sequence[str], asked: Term, formula: Estimand, notation: Not
     """`starred` writes P* for the population of interest, where P is another in which experiments were run."""
     pieces = _pieces(formula)
     labels = {id(piece): notation.piece.format(at) for at, piece in enumerate(pieces, 1)}
-    writer = _Writer(notation, [*map(notation.name, names)], labels, notation.star if starred else "P")
+    writer = _Writer(notation, names, labels, notation.star if starred else "P")
     scope = writer.scope(asked.free, {})
     lines = [f"{writer.term(asked, scope, writer.observed)} = {writer.in_full(formula, scope)}"]
     for piece in pieces:

@@ -13,6 +13,8 @@ from causal_tools.identification.asking import Asked
 from causal_tools.identification.diagram import graph_of, measured, measured_graph
 from causal_tools.problem import Problem
 
+_MOST_VARIABLES_NAMED = 8
+
 
 @dataclass(frozen=True)
 class Strategy:
@@ -61,10 +63,10 @@ def strategy_for(asked: Asked, among: int | None = None) -> Strategy | None:
 
 
 def _in_words(asked: Asked, found: Identified) -> str:
-    through = asked.say(found.through)
+    through, is_short = asked.say(found.through), 0 < found.through.bit_count() <= _MOST_VARIABLES_NAMED
     return {
         "no path": f"noting that no arrows lead from {asked.say(asked.x, 'or')} to {asked.say(asked.y, 'or')}",
         "adjustment": f"adjusting for {through}" if found.through else "comparing cases directly, with no adjustment",
         "front door": f"following it through {through} (the front-door formula)",
-        "formula": "using a formula from the do-calculus" + f" that draws on {through}" * bool(found.through),
+        "formula": "using a formula from the do-calculus" + f" that draws on {through}" * is_short,
     }[found.kind]
