@@ -6,7 +6,7 @@ from scipy import integrate, stats
 from causal_tools.equations.abduction import applies, estimate
 from causal_tools.errors import Contradiction, ProblemError
 from causal_tools.language.arguments import one_subject_and_given
-from causal_tools.language.distributions import Draws
+from causal_tools.language.distributions import FAMILIES, Draws
 from causal_tools.network.potentials import Average, bound_across_worlds, conditions_in, under
 from causal_tools.network.tabulation import structure
 from tests.tools.equations.models import equations
@@ -87,6 +87,11 @@ def test_what_the_evidence_leaves_open_is_named(model, text, names):
         ({"u": None, "x": None, "y": "x*u + u^3"}, "y[x=3] | x=1, y=10", 14),
         ({"u": None, "x": None, "y": "x * exp(u)"}, "y[x=3] | x=2, y=10", 15),
         ({"u": None, "y": "sqrt(u - 5)"}, "u | y=0.01", 5.0001),
+        ({"u": None, "y": "1/u"}, "u | y=0.25", 4),
+        ({"n": "normal(1, 1)", "y": "n^2"}, "n > 0 | y=1", 1 / (1 + np.exp(-2))),
+        ({"x": "1", "y": "uniform(0, x)"}, "y[x=3] | y=1", 3),
+        ({"x": "1", "y": "triangular(0, x, 4*x)"}, "y[x=3] | y=2", 6),
+        ({"x": "1", "y": "x + exponential(1)"}, "y[x=3] | y=50", 52),
         ({"u": None, "y": "(u - 7)^2"}, "u | y=0", 7),
         ({"u": None, "v": None, "a": "u*v", "b": "u + v"}, "u^2 + v^2 | a=6, b=5", 13),
         ({"u": None, "v": None, "x": None, "y": "u*v + 2*x"}, "y[x=3] | x=1, y=6", 10),
@@ -138,6 +143,19 @@ def test_a_density_weighs_the_states_with_its_jacobian():
     yes, no = 0.3 * stats.lognorm(0.5, scale=np.e).pdf(4), 0.7 * stats.expon(scale=6).pdf(4)
 
     assert exactly(model, "d | y=4") == approx(yes / (yes + no))
+
+
+@pytest.mark.parametrize("seen", ["y = 0.4", "y^3 = 0.064"])
+@pytest.mark.parametrize("draw", ["beta(2, 5)", "gamma(2, 0.3)", "triangular(0, 0.2, 2)", "lognormal(-1, 0.4)"])
+def test_each_density_matches_the_slope_of_its_quantiles(draw, seen):
+    family, parameters = draw[:-1].split("(")
+    shares = np.linspace(0.001, 0.999, 100_001)
+    values = FAMILIES[family].quantile(shares, *map(float, parameters.split(",")))
+    yes = 0.3 * np.interp(0.4, values, np.gradient(shares, values))
+
+    found = exactly({"d": COIN, "y": [{"when": "d == yes", "value": draw}, {"value": "uniform(0, 2)"}]}, f"d | {seen}")
+
+    assert found == approx(yes / (yes + 0.7 / 2), rel=1e-4)
 
 
 def test_importance_sampling_matches_integration():
@@ -202,6 +220,8 @@ def test_states_past_the_limit_are_drawn():
 def test_evidence_that_draws_cannot_reach_is_refused():
     with pytest.raises(ProblemError, match="too rare"):
         ask({"x": "normal(0, 1)"}, "x | x > 3.5")
+    with pytest.raises(ProblemError, match="too rare"):
+        ask({"d": COIN, "x": "normal(0, 1) - 2*d"}, "d | x > 3.5")
     with pytest.raises(ProblemError, match="narrow range"):
         ask({"a": "normal(0, 1)", "b": "normal(0, 1)", "y": "max(a, b)"}, "a | y=1")
 

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 
 from causal_tools.equations.circuit import LOT, NOISE, UNKNOWN, Node
+from causal_tools.equations.densities import noise_behind
 from causal_tools.equations.forms import Form, fixed, require_room
 from causal_tools.equations.posterior import DRAW_AXIS, Posterior
 from causal_tools.equations.roots import ANY_NOISE, ANY_NUMBER, roots
 from causal_tools.errors import ProblemError
-from causal_tools.language.distributions import Array
+from causal_tools.language.distributions import FAMILIES, Array
 from causal_tools.spec.findings import NOT_CHECKED
 
 _AGREEMENT = 1e-9  # Two sides that are this close, as a share of their size, are equal.
@@ -27,7 +28,7 @@ def solve_equations(belief: Posterior, equations: Sequence[Node]) -> list[Node]:
     """Returns those that have too many unknowns, or too many solutions, to be solved."""
     waiting = dict.fromkeys(equations, np.True_)  # The cells in which each is still to be met.
     # The surest step goes first, since it may make another equation simple.
-    steps = (_check, _for_an_unknown, _for_normal_noise, _for_one_source, _after_drawing)
+    steps = (_check, _for_an_unknown, _for_normal_noise, _for_one_draw, _for_one_source, _after_drawing)
     while waiting:
         for step, equation in ((step, equation) for step in steps for equation in waiting):
             gap = belief.alive(_gap(belief, equation), waiting[equation])
@@ -123,6 +124,25 @@ def _log_normal(z: Array) -> Array:
     return np.asarray(-(z**2 + np.log(2 * np.pi)) / 2)
 
 
+def _for_one_draw(belief: Posterior, _: Node, gap: Form, cells: Any) -> Any:
+    """Exact, where the equation is linear in one draw from another family."""
+    draw = next(iter(gap.terms), None)
+    if draw is None or len(gap.terms) > 1 or draw.operator not in FAMILIES or belief.unknowns(gap):
+        return None
+    *parameters, noise = map(belief.value, draw.operands)
+    if any(parameter.terms for parameter in parameters) or draw.operands[-1] not in noise.terms:
+        return None
+    cells, value = cells & (gap.terms[draw] != 0), _solution(gap, draw).constant
+    behind, log_density = noise_behind(draw.operator, [parameter.constant for parameter in parameters], value)
+    if (np.isnan(log_density) & ~np.isnan(value) & cells & belief.live).any():
+        return None
+    belief.weigh(np.where(cells, log_density - np.log(np.abs(gap.terms[draw])), 0), cells)
+    belief.settle(draw.operands[-1], fixed(behind), cells)
+    if (cells | ~belief.live).all():  # The way back from the noise would round the value.
+        belief.value.bind({draw: fixed(value)})
+    return cells
+
+
 def _for_one_source(belief: Posterior, equation: Node, gap: Form, cells: Any) -> Any:
     sources = belief.sources(gap.support)
     if len(sources) != 1 or sources[0].operator == LOT:
@@ -172,7 +192,7 @@ def _for_one_source(belief: Posterior, equation: Node, gap: Form, cells: Any) ->
 
 
 def _after_drawing(belief: Posterior, equation: Node, gap: Form, cells: Any) -> Any:
-    """Draw all but the noise that the equation can be solved for. That meets it nowhere yet."""
+    """Draw all but the noise that the equation can be solved for, and then solve for that."""
     if belief.unknowns(gap):
         return None
     sources = belief.sources(gap.support)
@@ -182,8 +202,9 @@ def _after_drawing(belief: Posterior, equation: Node, gap: Form, cells: Any) -> 
     others = [source for source in sources if source not in kept and (gap.uses([source]) & cells & belief.live).any()]
     belief.draw(others)
     gap = belief.alive(_gap(belief, equation), cells)
-    met = _for_normal_noise(belief, equation, gap, cells)
-    met = _for_one_source(belief, equation, gap, cells) if met is None else met
-    if met is None and not others:
+    for step in (_for_normal_noise, _for_one_draw, _for_one_source):
+        if (met := step(belief, equation, gap, cells)) is not None:
+            return met
+    if not others:
         raise ProblemError(_TANGLED)
-    return np.False_ if met is None else met
+    return np.False_

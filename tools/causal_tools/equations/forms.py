@@ -25,6 +25,7 @@ COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 _CANCELLED = 1e-11  # What rounding leaves of coefficients that cancel, as a share of them.
 _CELLS_FOR_A_STEP = 5_000  # What one operation costs, however small its arrays.
 _ROUNDED_CHANCES = 0.025
+_ENDLESS, _FARTHEST_UP = ("lognormal", "gamma", "exponential"), 6.5
 
 
 def special() -> Any:
@@ -113,7 +114,9 @@ class Valuation:
 
     def bind(self, forms: Mapping[Node, Form]) -> None:
         self.bound |= forms
-        self.known = {node: form for node, form in self.known.items() if form.support.isdisjoint(forms)}
+        self.known = {
+            node: form for node, form in self.known.items() if node not in forms and form.support.isdisjoint(forms)
+        }
 
     def supposing(self, forms: Mapping[Node, Form]) -> "Valuation":
         other = Valuation(self.batch, dict(self.bound), self.known)
@@ -170,7 +173,10 @@ def _applied(operator: str, values: list[Array]) -> Any:
         return _picked(values)
     if family := FAMILIES.get(operator):
         *parameters, noise = values
-        return np.where(family.is_proper(*parameters), family.quantile(special().ndtr(noise), *parameters), np.nan)
+        # Further out, a chance has too few digits to tell one value of an endless upper tail from the next.
+        is_lost = noise > _FARTHEST_UP if operator in _ENDLESS else False
+        value = family.quantile(special().ndtr(noise), *parameters)
+        return np.where(family.is_proper(*parameters) & ~np.asarray(is_lost), value, np.nan)
     return OPERATIONS[operator](*values)
 
 

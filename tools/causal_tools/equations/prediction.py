@@ -52,7 +52,7 @@ def mean_of(belief: Posterior, node: Node) -> Mean:
         spread = [axis for axis in loose if (np.fmax.reduce(means, axis) > np.fmin.reduce(means, axis)).any()]
         blamed = blamed.union(*(belief.loose[axis] for axis in spread or loose))
     found = (np.where(np.isfinite(high), high, np.nan), by_member(live), is_undetermined | differ, blamed)
-    is_constant = not _differ(*_extremes(values, live)).any() and not is_drawn
+    is_constant = not _differ(*_extremes(values, ~np.isnan(values))).any() and not is_drawn
     if values.shape[DRAW_AXIS] == 1 or (DRAW_AXIS in loose and not is_drawn) or (is_constant and found[1].all()):
         return Mean(*found)
     weights, weighted = (array.reshape(-1, *array.shape[DRAW_AXIS:]).sum(axis=0) for array in (weights, weighted))

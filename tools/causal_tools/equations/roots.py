@@ -54,7 +54,7 @@ def roots(gap: Callable[[Array], Array], grid: Array, axes: int) -> Roots | None
         return None
     found, beside = _narrowed(lambda at: gap(at) > 0, *crossings)
     if len(found):  # A jump or a pole changes the sign too.
-        rise = np.abs(gap(crossings[1]) - gap(crossings[0]))
+        rise = sum(np.nan_to_num(np.abs(gap(end)), posinf=0) for end in crossings)
         found = np.where(np.abs(gap(beside)) < np.abs(gap(found)), beside, found)
         found[~(np.abs(gap(found)) < 1e-7 * rise)] = np.nan
     found = np.sort(np.concatenate([hits[0], found]), axis=0)

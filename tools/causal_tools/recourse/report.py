@@ -9,7 +9,7 @@ from causal_tools.recourse.least import Least, changes, is_a_follower, least
 from causal_tools.recourse.question import Feature, Task, values_of
 from causal_tools.spec.findings import Column, Figure, Table
 from causal_tools.spec.inputs import PROBABILITY
-from causal_tools.wording import amount, capitalised, listed, percent
+from causal_tools.wording import amount, capitalised, listed, number, percent
 
 NO_CHANGE = "change nothing"
 NO_ACTION = "no action works"
@@ -31,18 +31,20 @@ def _value_in_words(task: Task, name: str, value: float | None) -> str:
     return task.model.states[name][int(value)] if name in task.model.states else amount(value, unit_of(task, name))
 
 
-def _move_in_words(task: Task, action: Action, feature: Feature, *, with_amount: bool) -> str:
+def _move_in_words(task: Task, action: Action, feature: Feature) -> str:
     name, move = feature.name, action.moves[feature]
     if feature.states:
         return f"change {words_of(task, name)} to {_value_in_words(task, name, move)}"
     working = action.working_moves[feature]
-    size = f" by {'just over ' * (abs(working) > abs(move))}{amount(abs(move), unit_of(task, name))}"
-    return f"{'raise' if working > 0 else 'lower'} {words_of(task, name)}{size * with_amount}"
+    is_rounded = abs(float(number(move).replace(",", "")) - move) > 1e-7 * abs(move)
+    hedge = "about " if is_rounded else "just over " * (abs(working) > abs(move))
+    size = f" by {hedge}{amount(abs(move), unit_of(task, name))}"
+    return f"{'raise' if working > 0 else 'lower'} {words_of(task, name)}{size}"
 
 
-def action_in_words(task: Task, action: Action, *, with_amounts: bool = True) -> str:
+def action_in_words(task: Task, action: Action) -> str:
     changed = changes(task, action)
-    steps = listed(_move_in_words(task, action, feature, with_amount=with_amounts) for feature in changed)
+    steps = listed(_move_in_words(task, action, feature) for feature in changed)
     held = listed(words_of(task, f.name) for f in action.moves if f not in changed and is_a_follower(task, f.name))
     return steps + f", keeping {held} unchanged" * bool(held) if steps else NO_CHANGE
 

@@ -18,7 +18,7 @@ from causal_tools.recourse.question import Task, Wish, changeable, conditions_of
 from causal_tools.spec.findings import NOT_CHECKED, Facts, Figure, Finding, Guarantee
 from causal_tools.spec.inputs import PROBABILITY
 from causal_tools.tool import Batch, Frame, Response, Tool
-from causal_tools.wording import capitalised, listed, number, percent
+from causal_tools.wording import amount, capitalised, listed, percent
 
 _WORK_FOR_A_MEMBER = SECOND / 100
 _SEARCHED = "The action was found by a search, and checked by running the equations. A cheaper one may exist."
@@ -40,7 +40,9 @@ def _run(problem: Problem, wish: Wish, draws: Draws, explain: bool) -> Finding:
     is_proven = not (result.searches or result.is_sampled or (choice and is_open))
     finding = Finding(
         choice=choice or (None if is_open or result.searches else report.NO_ACTION),
-        value=result.cost if choice else None,
+        value=result.cost if choice and not is_open else None,
+        bounds=(min([*result.unknowns.values(), *result.noises.values()]), result.cost) if choice and is_open else None,
+        unit=_unit(problem, wish),
         ties=tuple(ties),
         guarantee=Guarantee() if is_proven else Guarantee(method="heuristic", gap=None),
         is_knowable=bool(choice) or not is_open,
@@ -52,7 +54,16 @@ def _run(problem: Problem, wish: Wish, draws: Draws, explain: bool) -> Finding:
 def _cost_notes(task: Task, wish: Wish) -> list[str]:
     priced = costs_of(task.problem, wish, {})
     names = listed(report.words_of(task, feature.name) for feature in task.features if feature.name not in priced)
-    return [f"No cost was given for {names}, so one unit, or one change of state, counts as 1."] * bool(names)
+    is_moot = len(task.features) == 1 and not task.features[0].states
+    note = f"No cost was given for {names}, so one unit, or one change of state, counts as 1."
+    return [note] if names and not is_moot else []
+
+
+def _unit(problem: Problem, wish: Wish) -> str | None:
+    """A plain sum of changes has the features' unit, if they share one."""
+    model = structure(problem)
+    units = {getattr(model.variables[name], "unit", None) for name in changeable(model, wish)}
+    return units.pop() if len(units) == 1 and not wish.cost else None
 
 
 def _mixes_units(task: Task, wish: Wish) -> bool:
@@ -79,11 +90,13 @@ def _explained(finding: Finding, task: Task, wish: Wish, result: Least) -> Findi
         figures.append(Figure(label="chance of the goal", value=chance, unit=PROBABILITY))
         goal += f", with a chance of {percent(chance)}"
     moving = listed(report.words_of(task, name) for name in followers)
-    rank = "the least" if finding.guarantee.gap == 0 else "the least found"
+    held = ", with the other features held" * (not task.effects_follow)
+    rank = "Nothing cheaper works" if finding.guarantee.gap == 0 else "Something cheaper may work too"
     ignoring, more = report.ignoring_the_arrows(task, action)
     headline = [
         f"{capitalised(finding.choice or '')}{f', which moves {moving} too' * bool(moving)}. Then {goal}.",
-        f"The cost is {number(action.cost)}, {rank}{', with the other features held' * (not task.effects_follow)}.",
+        f"That costs {amount(action.cost, finding.unit)}. {rank}{held}.",
+        *report.doubts(task, result),
         *[f"It would cost the same to {listed(finding.ties, 'or', most=3)}."] * bool(finding.ties),
         *["That counts unlike units as equal. Give a cost for each feature, as the choice may turn on it."]
         * _mixes_units(task, wish),
@@ -98,7 +111,7 @@ def _explained(finding: Finding, task: Task, wish: Wish, result: Least) -> Findi
 
 
 def _respond(problem: Problem, wish: Wish, batch: Batch, draws: Draws) -> Response:
-    """Each member is a problem of its own. Its choice is which features move, and which way."""
+    """Each member is a problem of its own. One for which no action is known to work has no value."""
     size = max(map(len, batch.values()), default=1)
     spend(size * _WORK_FOR_A_MEMBER)
     costs, best = np.full(size, np.nan), list[set[str]]()
@@ -108,7 +121,7 @@ def _respond(problem: Problem, wish: Wish, batch: Batch, draws: Draws) -> Respon
             task = task_of(problem, wish, {name: values[at : at + 1] for name, values in batch.items()}, draws)
             if actions := least(task).actions:
                 costs[at] = actions[0].cost
-                best[at] = {report.action_in_words(task, action, with_amounts=False) for action in actions}
+                best[at] = {report.action_in_words(task, action) for action in actions}
         except TooLarge:
             raise
         except ProblemError:  # These inputs make no proper question.
@@ -132,11 +145,13 @@ def _frame(problem: Problem, wish: Wish) -> Frame:
         preferences="The least sum of the sizes of the changes"
         + (f", at these costs for a unit or a change of state: {listed(wish.cost)}." if wish.cost else ", unweighted."),
         causal_model=model_facts(problem, ()).causal_model,
-        risk=f"The goal must have a chance of at least {wish.at_least}." if wish.at_least else "The goal must be sure.",
+        risk=f"The goal must have a chance of at least {wish.at_least}. No risk attitude is used."
+        if wish.at_least
+        else "The goal must be sure. No risk attitude is used.",
         scope="Holds for this one case, with the equations and all background as they are"
         + (f", given that {words(wish.given)}." if wish.given else "."),
     )
-    return Frame(f"least cost of making it so that {words(wish.goal)}", None, facts, is_a_decision=True)
+    return Frame(f"least cost of making it so that {words(wish.goal)}", _unit(problem, wish), facts, is_a_decision=True)
 
 
 def _focus(problem: Problem, wish: Wish) -> tuple[frozenset[str], frozenset[str]]:
