@@ -93,7 +93,7 @@ def _read(message: str, problem: Problem, context: Context, waiting: Open | None
     if _AGREES.intersection(words) and (_AGREES | _BESIDE_AGREEING).issuperset(words):
         return FollowUp(_accepted(problem, context))
     if queries := queries_about(problem, message):
-        return FollowUp(Amend(questions=tuple(queries)))
+        return FollowUp(Amend(questions=queries))
     has_values = bool(values_in(message))
     if not has_values and is_counterfactual(message):
         raise Unclear(_AS_A_QUERY)

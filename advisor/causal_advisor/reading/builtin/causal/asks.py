@@ -12,7 +12,6 @@ from causal_tools.wording import listed, quoted
 _SIGN = r"(?:,? \(?(?:as )?(?P<a>[\w -]+?) (?:minus|vs|versus|compared (?:with|to)) (?P<b>[\w -]+?)\)?)?"
 _EFFECT = (
     r"(?:it|that|this|(?:the |its )?(?:(?:total|causal|true|real|overall|average|treatment) )*"
-    r"(?:(?P<part>direct|indirect) )?"
     r"(?:effect|impact)(?: of (?P<x>.+?)(?: (?:vs|versus|rather than|compared (?:with|to)) (?P<other>.+?))?)?"
     r"(?: on (?P<y>.+?))?)"
 )
@@ -38,17 +37,11 @@ _FORMS = (
         rf"(?:adjustment set|set(?: of {_THINGS})? to {_HOLD}){_AIM}",
     ),
     ("include", rf"should {_I} {_HOLD} (?P<z>.+?){_AIM}"),
-    (
-        "suffices",
-        rf"(?:is it (?:enough|sufficient|valid|ok|okay|safe) to|can {_I}) {_HOLD} (?P<z>.+?)(?: alone)?{_AIM}",
-    ),
+    ("suffices", rf"(?:is it (?:enough|sufficient|valid|ok|okay|safe) to|can {_I}) {_HOLD} (?P<z>.+?){_AIM}"),
     ("suffices", rf"is (?:{_HOLD} )?(?P<z>.+?)(?: alone)? (?:enough|sufficient|a valid adjustment set){_AIM}"),
     ("independent", rf"are (?P<a>.+?) and (?P<b>.+?) {_APART}(?: of each other)?{_GIVEN}"),
     ("independent", rf"is (?P<a>.+?) {_APART} (?:of|from) (?P<b>.+?){_GIVEN}"),
-    (
-        "instruments",
-        rf"(?:{_WHAT_IS} the|(?:is|are) there(?: an?| any)?) (?:valid )?instrument(?:al variable)?s?{_AIM}",
-    ),
+    ("instruments", rf"(?:{_WHAT_IS} the|(?:is|are) there(?: an?| any)?) instrument(?:al variable)?s?{_AIM}"),
     ("effect", rf"(?:{_WHAT_IS}|how (?:big|large) is) (?!(?:it|that|this)$){_EFFECT}{_SIGN}"),
     ("effect", rf"(?:by )?how much does (?P<x>.+?) (?:affect|change|raise|increase) (?P<y>.+?){_SIGN}"),
     ("causes", r"(?:does|do) (?P<x>.+?) (?:really |actually )?(?:cause|affect|influence|have an effect on) (?P<y>.+)"),
@@ -58,18 +51,11 @@ _FORMS = (
     ("helps", r"is (?P<x>.+?) (?:really |actually )?(?:better|more effective) than (?P<other>.+?)"),
     ("choose", rf"{_NOUN} (?:is|works) (?:really |actually |the )*(?:better|best|(?:more|most) effective){_EITHER}"),
     ("choose", rf"{_NOUN} should {_I} (?:choose|use|pick|prefer|recommend){_EITHER}"),
-    ("forced", r"what would (?P<y>.+?) be if (?:every\w+|all \w+) (?:got|had|took|used|(?:had )?received) (?P<x>.+)"),
-    ("harm", r"what (?:fraction|share|proportion)(?: of \w+)? (?:is|are|would be) harmed by (?P<x>.+)"),
-    (
-        "target",
-        rf"(?:(?:i|we) (?:want|need|would like)|(?:i am|we are) interested in|target:)(?: to {_GET})? {_EFFECT}",
-    ),
+    ("target", rf"(?:{_I} (?:want|need|would like)|{_I} (?:am|are) interested in|target:)(?: to {_GET})? {_EFFECT}"),
     ("target", rf"(?:to {_GET}|for|when estimating) (?=.* on ){_EFFECT}"),
 )
 _OPENING = re.compile(r"^(?:(?:so|and|then|now|also|please|if so|question|overall)[,:]? )+|,? please$", re.IGNORECASE)
-_BASELINE = re.compile(
-    r"(?:no|(?:did )?not|none|without|placebo|control|usual|standard|un\w+ed|false|absent|off)\b", re.I
-)
+_BASELINE = re.compile(r"(?:non?e?|(?:did )?not|without|placebo|control|usual|un\w+ed|false|absent|off)\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -89,6 +75,7 @@ class Scene:
     outcome: str | None = None
     has_numbers: bool = False
     wanted: dict[tuple[str, str], int] = field(default_factory=dict)  # 1 for a state said to be good, -1 for bad.
+    to_include: set[str] = field(default_factory=set)  # Queries that ask whether a set belongs, not if it is enough.
 
 
 def ask_in(clause: str) -> Ask | None:
@@ -112,13 +99,11 @@ def queries_for(ask: Ask, scene: Scene) -> list[str]:
     if cause is None or outcome is None or cause == outcome:
         raise Unclear("Which effect is this about? Say it like this: “I want the effect of A on B”.")
     scene.cause, scene.outcome = cause, outcome
-    x, y, part = name_in_formula(cause), name_in_formula(outcome), words.get("part", "").casefold()
-    if kind == "target" and not part:
+    x, y = name_in_formula(cause), name_in_formula(outcome)
+    if kind == "target":
         return []
-    if part and kind != "effect":
-        raise Unclear(
-            f"I can say that of the total effect, and can give the size of the {part} one. Which would you like?"
-        )
+    if kind == "include":  # One of two confounders is not enough, and should be adjusted for all the same.
+        scene.to_include.add(f"adjust({x} -> {y}, by=[{held}])")
     if kind in ("include", "suffices"):
         return [f"adjust({x} -> {y}, by=[{held}])"]
     if kind in ("identify", "adjust", "instruments") or (kind == "causes" and not scene.has_numbers):
@@ -128,25 +113,20 @@ def queries_for(ask: Ask, scene: Scene) -> list[str]:
         if name and role in words and not (cast.exactly(words[role]) or refers_to(name, words[role])):
             raise Unclear(f"Does {quoted(words[role])} mean {quoted(name)}? If so, please ask with that name.")
     event = event or _affirmed(outcome, cast)
-    goal = _goal(outcome, event, scene) if kind in ("choose", "helps", "harm") else 1
+    goal = _goal(outcome, event, scene) if kind in ("choose", "helps") else 1
     result, compared = f"{y}={name_in_formula(event)}", [_state(words[r], cause, cast) for r in "ab" if r in words]
     if kind == "choose":
         if option or len(compared) not in (0, len(cast.states[cause])):
             raise Unclear(f"Shall I compare all of {listed(map(quoted, cast.states[cause]))}? Ask “which is best?”.")
         return [f"choose({x} -> {result}{', goal=minimise' * (goal < 0)})"]
     first = compared[0] if compared else option or _affirmed(cause, cast, may_be_first=kind in ("effect", "causes"))
-    if kind == "forced":
-        return [f"P({result} | do({x}={name_in_formula(first)}))"]
     others = compared[1:] or [state for state in cast.states[cause] if state != first]
     others = [_state(words["other"], cause, cast)] if "other" in words else others
     if len(others) != 1 or others == [first]:
         raise Unclear(f"Compared with what? Ask for “the effect of {first} vs {others[-1]} on {outcome}”.")
     contrast = f"{x}={name_in_formula(first)} vs {name_in_formula(others[0])}"
-    if kind == "harm":
-        good = [state for state in cast.states[outcome] if (state == event) == (goal > 0)]
-        return [f"harm({contrast} -> {y}={name_in_formula(good[0])})"]
     verdict = {"raises": " > 0", "lowers": " < 0", "helps": " > 0" if goal > 0 else " < 0"}.get(kind, "")
-    return [f"{part or 'effect'}({contrast} -> {result}){verdict}"]
+    return [f"effect({contrast} -> {result}){verdict}"]
 
 
 def _whole(phrase: str, cast: Cast) -> str:

@@ -42,17 +42,13 @@ class Graph:
 def graph_of(story: Story, scene: Scene) -> Graph:
     """Adds the story's variables to the scene's cast, which so far has those of the table."""
     graph, cast, in_the_table = Graph(story, scene), scene.cast, [*scene.cast.states]
-    synonyms = {key(name): claim.names for claim in story.of_kind("same") for name in claim.names}
     hidden = [key(name) for name in story.names("hidden")]
     for phrase in story.names(*_LINKS, *_ROLES):
-        words = synonyms.get(key(phrase), (phrase,))
-        found = [name for word in words if (name := cast.exactly(word))]
-        found += [name for w in words for name, _ in cast.matches(w) if name in in_the_table and key(w) not in hidden]
-        name = found[0] if found else phrase if phrase.isupper() else phrase.lower()
-        if len(set(found)) > 1 and not cast.exactly(phrase):
-            cast.find(phrase)
+        is_a_side = key(phrase) not in hidden and any(name in in_the_table for name, _ in cast.matches(phrase))
+        name = cast.find(phrase)[0] if is_a_side else cast.exactly(phrase)
+        name = name or (phrase if phrase.isupper() else phrase.lower())
         cast.states.setdefault(name, YES_NO)
-        cast.aliases |= dict.fromkeys(words, name)
+        cast.aliases[phrase] = name
         if len(cast.states) > MOST_VARIABLES:
             raise Unclear(f"I read up to {MOST_VARIABLES} variables from a message. Can you put these in a model file?")
     for claim in story.of_kind(*_LINKS):
@@ -69,25 +65,19 @@ def graph_of(story: Story, scene: Scene) -> Graph:
 
 def _ask_about_close_names(graph: Graph, in_the_table: list[str]) -> None:
     story, cast = graph.story, graph.scene.cast
-    together: dict[str, set[str | None]] = {}  # Names in one sentence are plainly different things.
-    for claim in story.of_kind(*_LINKS, "different"):
-        together.setdefault(claim.quote, set()).update(map(cast.exactly, claim.names))
     drawn = {cast.exactly(name) for claim in story.said if claim.is_drawn for name in claim.names}
+    apart: dict[str, set[str | None]] = {"": {*in_the_table}}  # Names in one table or claim are different things.
+    for claim in story.of_kind(*_LINKS):
+        together = apart.setdefault(str(claim.names) if claim.is_drawn else claim.quote, set())
+        together.update(map(cast.exactly, claim.names))
     for one, other in combinations(cast.states, 2):
-        pair = {one, other}
-        are_numbered = re.sub(r"\d+", "#", one) == re.sub(r"\d+", "#", other)
-        are_linked = any(pair == {link.source, link.target} for link in graph.links)
-        # A line of arrows may be long, and its writer picks names with care: only a likely slip is asked about.
-        is_a_contrast = pair <= drawn and not key(one) <= key(other) and not key(other) <= key(one)
-        is_a_contrast &= not are_close(" ".join(key(one) - key(other)), " ".join(key(other) - key(one)))
-        are_apart = not pair <= drawn and any(pair <= names for names in together.values())
-        are_apart |= any(pair <= together[claim.quote] for claim in story.of_kind("different"))
-        if are_close(one, other) and not (
-            are_numbered or are_linked or is_a_contrast or are_apart or pair <= {*in_the_table}
-        ):
+        # Whoever draws arrows picks names with care, so "ad spend" and "ad clicks" are two things.
+        own = " ".join(key(one) - key(other)), " ".join(key(other) - key(one))
+        is_a_contrast = {one, other} <= drawn and all(own) and not are_close(*own)
+        if are_close(one, other) and not is_a_contrast and not any({one, other} <= names for names in apart.values()):
             graph.doubts.append(
-                f"Are {quoted(one)} and {quoted(other)} one thing? "
-                f"Say “{one} and {other} are the same”, or “{one} and {other} are different”."
+                f"Are {quoted(one)} and {quoted(other)} one thing? If so, send it again with one name for it. "
+                "If not, say “go ahead”."
             )
 
 
@@ -114,12 +104,13 @@ def complete_for_an_effect(graph: Graph, question: str, in_the_table: list[str])
 
 def _denied(graph: Graph) -> dict[Link, str]:
     claims = graph.story.of_kind("spares", "shields")
-    return {Link(*(graph.scene.cast.find(name)[0] for name in claim.names)): claim.kind for claim in claims}  # type: ignore[arg-type]
+    find = graph.scene.cast.find
+    return {Link(find(claim.names[0])[0], find(claim.names[1])[0]): claim.kind for claim in claims}
 
 
 def network_of(graph: Graph, in_the_table: list[str]) -> Network:
     story, scene = graph.story, graph.scene
-    hidden, measured = graph.named("hidden"), graph.named("measured", "earlier")
+    hidden, measured = graph.named("hidden"), graph.named("measured")
     is_listed = any(len(claim.names) > 1 for claim in story.of_kind("measured")) and not story.of_kind("rest")
     for name in scene.cast.states:
         is_needed = name in (*measured, *in_the_table, scene.cause, scene.outcome)
@@ -133,19 +124,18 @@ def network_of(graph: Graph, in_the_table: list[str]) -> Network:
     for link, kind in _denied(graph).items():
         if link in graph.links or (kind == "spares" and link.target in graph.reach(link.source)):
             graph.doubts.append(f"Does {quoted(link.source)} affect {quoted(link.target)}? I read both yes and no.")
-    for name in {*graph.named("earlier")} & graph.reach(scene.cause or "") - {scene.cause}:
-        graph.doubts.append(f"Does {quoted(name)} come before the treatment or after it? I read both.")
     drawn = [claim for claim in story.said if claim.is_drawn]
-    if not drawn and (
-        apart := scene.cast.states.keys() - graph.reach(next(iter(scene.cast.states)), is_directed=False)
-    ):
+    apart = scene.cast.states.keys() - graph.reach(next(iter(scene.cast.states)), is_directed=False)
+    if apart and not drawn:
         graph.doubts.append(f"Nothing links {quoted(min(apart))} to the rest. Is it another name for one of them?")
     randomised = [(scene.cast.find(name)[0], c.quote) for c in story.of_kind("randomised") for name in c.names]
     randomised += [(scene.cause, c.quote) for c in story.of_kind("trial") if scene.cause and not randomised]
     for name, _ in randomised:
         if any(name in (link.target, link.source if link.is_hidden_cause else None) for link in graph.links):
             graph.doubts.append(f"What was assigned at random? Something else is said to affect {quoted(name)}.")
-    closing = [*story.of_kind("complete", "sole"), *drawn]
+    # "Nothing else affects both A and B" closes the graph only if they are the cause and the outcome.
+    is_of_others = {*graph.named("complete")} - {scene.cause, scene.outcome}
+    closing = [*story.of_kind("sole", *["complete"] * (not is_of_others)), *drawn]
     assumptions = {f"{RANDOMISED}({name_in_formula(name)})": Stated(quote=quote) for name, quote in randomised}
     return Network(
         variables=tuple(

@@ -13,9 +13,9 @@ from causal_advisor.reading.builtin.causal.story import Story, story_in
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.tokens import having
 from causal_advisor.reading.replies import Draft, Unused
-from causal_tools import Problem, ProblemError
+from causal_tools import Problem, ProblemError, solve
 from causal_tools.language.arguments import call_parts, split, unquoted
-from causal_tools.language.arrows import arrow_question
+from causal_tools.language.arrows import arrow_question, items
 from causal_tools.language.formula import name_in_formula
 from causal_tools.network.spec import Fact
 from causal_tools.network.tabulation import structure
@@ -51,9 +51,7 @@ def is_about_causes(story: Story, ledger: Ledger) -> bool:
 
 def read_causes(story: Story) -> Draft:
     if len(story.tables) > 1:
-        raise Unclear(
-            "I read one table of counts at a time. Can you join them, with a column for what sets them apart?"
-        )
+        raise Unclear("I read one table of counts. Can you join them, with a column for what sets them apart?")
     table = counts_in(story.tables[0]) if story.tables else None
     doubts = [
         f"I could not read {quoted(words[:200])}. If it bears on the causes, can you put it as “A causes B” or "
@@ -74,12 +72,28 @@ def read_causes(story: Story) -> Draft:
         return Draft(problem=None, doubts=(*doubts[:2], str(unclear)))
     inputs, facts = _counted(table, in_the_table) if table else ((), ())
     doubts += graph.doubts or [_NO_QUESTION] * (not queries and not doubts)
-    problem = Problem(inputs=inputs, model=network.model_copy(update={"facts": facts}), questions=tuple(queries))
+    problem = Problem(inputs=inputs, model=network.model_copy(update={"facts": facts}))
+    problem = problem.model_copy(update={"questions": _as_meant(queries, scene, problem)})
     return Draft(problem=problem, unused=_unused(story, scene, table), doubts=tuple(doubts[:3]))
 
 
+def _as_meant(queries: list[str], scene: Scene, problem: Problem) -> tuple[str, ...]:
+    """Where what is asked about is part of the set to adjust for, that whole set is the answer."""
+
+    def widened(query: str) -> str:
+        whole, _, asked = query.removesuffix(")").partition(", by=")
+        with suppress(ProblemError):
+            if {*map(unquoted, items(asked))} < {*(solve(problem, f"{whole})").adjust or ())}:
+                return f"{whole})"
+        return query
+
+    return tuple(dict.fromkeys(widened(query) if query in scene.to_include else query for query in queries))
+
+
 def _takes_an_effect_for_granted(ask: Ask | str) -> bool:
-    return ask.kind not in ("causes", "independent") if isinstance(ask, Ask) else not ask.startswith(("causes", "ind"))
+    return (
+        ask.kind not in ("causes", "independent") if isinstance(ask, Ask) else not ask.startswith(("causes", "indep"))
+    )
 
 
 def _queries(story: Story, scene: Scene, doubts: list[str]) -> list[str]:
@@ -142,16 +156,16 @@ def effect_in_hand(problem: Problem) -> tuple[str | None, str | None]:
     return scene.cause, scene.outcome
 
 
-def queries_about(problem: Problem, message: str) -> list[str]:
+def queries_about(problem: Problem, message: str) -> tuple[str, ...]:
     """The queries for a message that only asks about the causes in a model, and none for any other. Raises Unclear."""
     story, model = story_in(Ledger(message)), structure(problem)
     asks = [ask for ask, _ in story.asks if isinstance(ask, Ask)]
     if story.said or story.unread or story.tables or story.captions:
-        return []
+        return ()
     if all(ask.kind in _OF_ANY_PROBLEM for ask in asks) and (model.knows or not problem.model.arrows):
         asks = [ask for ask in asks if ask.kind in ("raises", "lowers") and not model.knows]
     names = [name for name in model.variables if name in model.states]
     cast = Cast({name: model.states[name] for name in names}, {model.variables[name].words: name for name in names})
     scene = Scene(cast, has_numbers=bool(problem.model.facts) or all(map(model.has_a_mechanism, names)))
     scene.cause, scene.outcome = effect_in_hand(problem)
-    return list(dict.fromkeys(query for ask in asks for query in queries_for(ask, scene)))
+    return _as_meant([query for ask in asks for query in queries_for(ask, scene)], scene, problem)

@@ -25,7 +25,6 @@ _VERBS = {
     "follows": rf"depends? on|{_BE} {_SOFTLY}(?:caused|affected|influenced|driven|determined) by",
     "hidden": rf"(?:{_BE} (?:both |all |also )?|can(?=not) ?|(?<=\w )(?=un{_SEEN}$)){_UNSEEN}",
     "measured": rf"{_BE} (?:both |all |also )?{_SEEN}",
-    "earlier": rf"{_BE} (?:\w+ed|known|set) (?:before(?:hand| (?:the )?(?:treatment|operation))|at baseline)",
     "randomised": rf"{_BE} {_RANDOM}",
     "sole": rf"{_BE} the only (?:confounder|common cause)s?",
     "confounder": rf"{_BE} (?:a confounder|confounders)",
@@ -37,21 +36,15 @@ _VERBS = {
     "bad": rf"{_BE} (?:bad|the bad outcome)",
 }
 _VERB = re.compile(rf"\b{_SOFTLY}(?:{'|'.join(f'(?P<{kind}>{verb})' for kind, verb in _VERBS.items())})\b", re.I)
+_TIES = r"(?:links|arrows|edges|confound\w+|common causes?)"
 _WE = r"(?:we|i) "
 _GRAPH = r"(?:(?:the|our|my|this) )?(?:causal )?(?:dag|graph|diagram|model)"
 # Sentences of a fixed form. A group holds a list of names.
 _FORMS = (
-    (
-        "complete",
-        rf"nothing else (?:is going on|matters|{_ACTS} (?:both|them)(?: of them)?)",
-    ),
+    ("complete", rf"nothing else (?:is going on|matters|{_ACTS} (?:both|them)(?: of them)?)"),
     ("complete", rf"nothing else {_ACTS} both ([\w ]+ and [\w ]+)"),
     ("complete", rf"there is nothing else(?: going on)?|that is (?:all|everything)|{_GRAPH}(?: is|,) complete"),
-    (
-        "complete",
-        rf"(?:there {_BE} )?no (?:(?:other|further|causal|{_UNSEEN}) )+(?:links|arrows|edges|confound\w+|common causes?)"
-        r"(?: or (?:hidden )?common causes)?",
-    ),
+    ("complete", rf"(?:there {_BE} )?no (?:(?:other|further|causal|{_UNSEEN}) )+{_TIES}(?: or (?:hidden )?{_TIES})?"),
     ("rest", rf"(?:everything|all|the rest|the others)(?: else| of them| (?:other )?variables| \w+)? {_BE} {_SEEN}"),
     ("hidden", rf"(?:everything|all)(?: variables)? (?:except|but|apart from) (.+) {_BE} {_SEEN}"),
     ("hidden", rf"(?:{_UNSEEN}(?: variables?)?:|{_WE}(?:cannot|(?:do|did) not) (?:measure|observe|record)) (.+)"),
@@ -65,8 +58,6 @@ _FORMS = (
     ("treatment", r"the (?:treatment|cause|exposure|option)s?(?: is| are|:) (.+)"),
     ("outcome", r"(?:the )?outcome(?: is|:) (.+)"),
     ("counted", r"(?:the |each )?(?:cells?|first number) (?:counts?|shows?) (.+)"),
-    ("same", r"(.+ and .+) are the same(?: thing)?"),
-    ("different", r"(.+ and .+) are different(?: things)?"),
 )
 _NOTES = {"hidden": _UNSEEN, "measured": _SEEN, "randomised": _RANDOM, "treatment": "exposure|treatment"}
 _NOTES |= {"outcome": "outcome"}
