@@ -11,11 +11,13 @@ from causal_advisor.reading.reader import Outcome
 from causal_advisor.reading.replies import Amend, Context, Draft
 from causal_advisor.text.quantities import find_quantities
 from causal_tools import Problem
+from causal_tools.registry import kind_of
 from causal_tools.wording import input_value, quoted
 
 _GOES_AHEAD = re.compile(r"go ahead|ignore (?:it|that|them|those)|leave (?:it|that|them) out")
 _CONFIRMS = re.compile(r"(?:yes|yep|yeah|correct|right)(?:,? (?:it is|that['’]?s right|go ahead))?|that['’]?s right")
 _WORDS_IN_A_BARE_ANSWER = 3
+_ORDINALS = ("first", "second", "third", "fourth", "fifth")
 _PICKS = re.compile(r"(?:the |reading )?(1|2|first|second)(?: one| reading)?")
 
 
@@ -108,6 +110,8 @@ def _numbers_in(message: str) -> set[float]:
 
 def after_short_reply(state: State, command: str) -> State | None:
     """The state once a short reply has confirmed a reading or waved doubts aside. Code reads these, and no LLM."""
+    if picked := _after_picking_a_branch(state, command):
+        return picked
     goes_ahead, pick = _GOES_AHEAD.fullmatch(command), _PICKS.fullmatch(command)
     confirmed = replace(state, provenance=state.provenance.model_copy(update={"confirmed_by": "user", "llm_calls": 0}))
     if (waiting := state.waiting) is None:
@@ -125,6 +129,20 @@ def after_short_reply(state: State, command: str) -> State | None:
     unapplied = tuple(message for message in confirmed.unapplied if message != waiting.message)
     applied = _applied(replace(confirmed, waiting=None, unapplied=unapplied), reading)
     return _waved_aside(applied, reading.doubts)
+
+
+def _after_picking_a_branch(state: State, command: str) -> State | None:
+    """A number answers the first question, if that is about a guessed arrow. So does a role's name."""
+    forks = [fork for finding in state.advice.findings for fork in finding.forks] if state.advice else []
+    if not forks or state.waiting or state.doubts or state.problem is None:
+        return None
+    word = re.sub(r"^(?:it is|it['’]?s|reading|option)? ?(?:a|the)?\b ?| one$", "", command)
+    for at, branch in enumerate(forks[0].branches):
+        if word in (str(at + 1), _ORDINALS[at], branch.label.casefold()) or f"(a {word})" in branch.label:
+            problem = kind_of(state.problem).settle(state.problem, branch)
+            provenance = state.provenance.model_copy(update={"llm_calls": 0})
+            return replace(state, problem=problem, base=state.problem, provenance=provenance)
+    return None
 
 
 def _waved_aside(state: State, doubts: tuple[str, ...]) -> State:

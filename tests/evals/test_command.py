@@ -51,7 +51,7 @@ def test_a_batch_goes_on_round_by_round_and_goes_stale(monkeypatch):
 def test_the_advisors_two_readings_and_their_repairs_are_batched(monkeypatch):
     from causal_advisor.reading.llm import retrieval
 
-    monkeypatch.setattr(retrieval, "_index", lambda: None)  # So that nothing is downloaded.
+    monkeypatch.setattr(retrieval, "_embedder", lambda: None)  # So that nothing is downloaded.
     decline = json.dumps({"reply": {"kind": "decline", "reason": "no_tool"}})
     for number, reply in enumerate(["not JSON", decline], 1):
         assert outcomes("--batch b") == ["pending", "pending"]

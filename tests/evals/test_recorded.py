@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 
 from advisor_evals.command import evaluate
 from causal_advisor.reading.llm.retrieval import examples_for
+from causal_advisor.reading.llm.topics import DECISION
 
 RECORDED = Path(__file__).parents[2] / "evals" / "recorded"
 KINDS_WITH_TOOLS = {"lottery", "information", "diagnosis", "must_ask", "out_of_scope"}
@@ -26,7 +27,7 @@ def outcomes_in(report):
 
 @pytest.mark.parametrize(("suite", "right"), [("plain-language", 28), ("generated", 72), ("varied", 80)])
 def test_the_llm_path_is_never_silently_wrong(suite, right):
-    if examples_for("", lambda stage: None).is_off:
+    if examples_for(DECISION, "").is_off:
         pytest.skip("the embedding model could not be downloaded, so the requests would differ")
     report = report_of(suite, "--replies", RECORDED / "advisor.jsonl")
     (summary,) = report["summaries"]

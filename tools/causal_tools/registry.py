@@ -1,36 +1,31 @@
 """Every tool and kind of model, listed once. Queries, the LLM's prompt and the reference docs all come from here."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from typing import Any
 
+from causal_tools.causal.tools.routing import CAUSAL_TOOLS, NETWORK_TOOLS
 from causal_tools.errors import ProblemError, unknown
 from causal_tools.explanations.tools import EXPLANATION_TOOLS
 from causal_tools.identification.tools import GRAPH_TOOLS
 from causal_tools.language.arguments import Comparison, call_parts
 from causal_tools.language.formula import parse
-from causal_tools.network.beliefs import CHANCE, EXPECTED
-from causal_tools.network.best import BEST
-from causal_tools.network.information import CONTROL_OF, VALUE_OF
 from causal_tools.network.kind import NETWORK
 from causal_tools.problem import Problem
 from causal_tools.recourse.tools import RECOURSE_TOOLS
 from causal_tools.spec.base import Spec
 from causal_tools.tool import Kind, Tool
 
-TOOLS: tuple[Tool[Any], ...] = (
-    BEST,
-    CHANCE,
-    EXPECTED,
-    VALUE_OF,
-    CONTROL_OF,
-    *EXPLANATION_TOOLS,
-    *GRAPH_TOOLS,
-    *RECOURSE_TOOLS,
-)
+TOOLS: tuple[Tool[Any], ...] = (*NETWORK_TOOLS, *EXPLANATION_TOOLS, *CAUSAL_TOOLS, *GRAPH_TOOLS, *RECOURSE_TOOLS)
 KINDS = {"network": NETWORK}
 _BY_NAME = {tool.name.casefold(): tool for tool in TOOLS}
 
-_COMPARISON_USAGE = {"value_of(result) > price": "Any query, compared with a number or input, gives a verdict too"}
+_COMPARISON_USAGE = {
+    "value_of(result) > price": "Any query, compared with a number or input, gives a verdict too",
+    "P(sick=yes | test=positive) > P(sick=yes)": "So does a comparison of two queries",
+    "not causes(height -> pay)": "The opposite verdict, for a question that is put the other way round",
+}
+_OPPOSITES = {">": "<=", ">=": "<", "<": ">=", "<=": ">"}
 
 
 @dataclass(frozen=True)
@@ -39,9 +34,16 @@ class Query:
     tool: Tool[Any]
     question: Spec
     comparison: Comparison | None = None
+    rival: "Query | None" = None  # What the comparison is with, if that is a query.
+    is_negated: bool = False
 
     def completed(self, problem: Problem) -> Problem:
-        return self.tool.complete(problem, self.question)
+        own = self.tool.complete(problem, self.question)
+        return kind_of(problem).merge(own, [self.rival.completed(problem)]) if self.rival else own
+
+    def sweeps(self, problem: Problem) -> bool:
+        """Whether the answer is to be found by trying values for the missing inputs."""
+        return bool(problem.missing) and all(q.tool.sweeps(problem, q.question) for q in (self, self.rival) if q)
 
 
 def kind_of(problem: Problem) -> Kind:
@@ -54,16 +56,29 @@ def usage() -> dict[str, str]:
 
 
 def parse_query(text: str) -> Query:
+    if negation := re.match(r"\s*not\s+(?!not\s)", text):
+        query = replace(parse_query(text[negation.end() :]), text=text.strip())
+        if query.comparison is None:
+            return replace(query, is_negated=True)
+        return replace(query, comparison=replace(query.comparison, operator=_OPPOSITES[query.comparison.operator]))
     name, arguments, comparison = call_parts(text)
     tool = _BY_NAME.get(name.casefold())
     if tool is None:
         raise ProblemError(f"in the query {text!r:.200}: {unknown('tool', name, (tool.name for tool in TOOLS))}")
     try:
-        if comparison:
-            parse(comparison.threshold)
-        return Query(text.strip(), tool, tool.parse(arguments), comparison)
+        return Query(text.strip(), tool, tool.parse(arguments), comparison, _rival(comparison) if comparison else None)
     except ProblemError as error:
         raise ProblemError(f"in the query {text!r:.200}: {error} An example is {next(iter(tool.usage))}.") from None
+
+
+def _rival(comparison: Comparison) -> Query | None:
+    call = re.match(r"(\w+)\s*\(", comparison.threshold)
+    if not (call and call[1].casefold() in _BY_NAME):
+        parse(comparison.threshold)
+        return None
+    if call_parts(comparison.threshold)[2]:
+        raise ProblemError("it has two comparisons. Ask each in a query of its own.")
+    return parse_query(comparison.threshold)
 
 
 def queries_of(problem: Problem) -> tuple[Query, ...]:

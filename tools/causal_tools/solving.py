@@ -10,8 +10,9 @@ from causal_tools.problem import Problem
 from causal_tools.registry import Query, kind_of, parse_query, queries_of
 from causal_tools.spec.findings import Finding
 from causal_tools.stress.missing import require_a_proper_point, sweep_missing
+from causal_tools.stress.readings import across_readings
 from causal_tools.stress.responses import Probe
-from causal_tools.verdicts import judged, require_one_value
+from causal_tools.verdicts import judged, judged_against, negated, require_one_value
 
 _FEWEST_DRAWS_IN_A_BLOCK = 128
 
@@ -34,7 +35,7 @@ def check(problem: Problem) -> Problem:
 
 
 def load(path: str | PathLike[str]) -> Problem:
-    """Read and check a problem file (YAML, JSON) or a network file (.bif, .net, .xml, .xdsl)."""
+    """Read and check a problem file (YAML, JSON) or a network file (.bif, .net, .xml, .xdsl, .dagitty)."""
     problem = read_problem(path)
     try:
         return check(problem)
@@ -55,15 +56,37 @@ def solve(
         raise ProblemError(f"got a {type(model).__name__} as the model. Pass what load() returns.")
     problem = kind_of(model).complete(model)
     query = queries_of(problem)[0] if query is None else parse_query(query) if isinstance(query, str) else query
-    problem, draws = query.completed(problem), Draws(seed)
-    if problem.missing and query.tool.sweeps(problem, query.question):
+    draws = Draws(seed)
+    finding = _answer(problem, query, draws, explain)
+    finding = across_readings(problem, query, finding, lambda rival: _answer(rival, query, draws, explain=False))
+    return finding.model_copy(update={"query": query.text})
+
+
+def _answer(problem: Problem, query: Query, draws: Draws, explain: bool) -> Finding:
+    problem = query.completed(problem)
+    if query.sweeps(problem):
         finding = sweep_missing(Probe(problem, query, draws))
+    elif query.comparison and query.rival:
+        mine, theirs = (_one_value(problem, part, draws, explain) for part in (query, query.rival))
+        finding = judged_against(mine, theirs, query.comparison.operator)
+    elif query.comparison:
+        finding = judged(_one_value(problem, query, draws, explain), problem, query.comparison)
     else:
         finding = _run(problem, query, draws, explain)
-        if query.comparison and finding.choice:
-            require_one_value(query.tool.frame(problem, query.question))
-        finding = judged(finding, problem, query.comparison) if query.comparison else finding
-    return finding.model_copy(update={"query": query.text})
+    if query.is_negated and finding.verdict is None and (finding.value is not None or finding.choice):
+        raise ProblemError(f"in the query {query.text!r:.200}: only a verdict can follow 'not'. Add a comparison.")
+    return negated(finding) if query.is_negated else finding
+
+
+def _one_value(problem: Problem, query: Query, draws: Draws, explain: bool) -> Finding:
+    is_waiting = problem.missing and query.tool.sweeps(problem, query.question)
+    alone = replace(query, comparison=None, rival=None)
+    finding = sweep_missing(Probe(problem, alone, draws)) if is_waiting else _run(problem, query, draws, explain)
+    if finding.is_knowable and not (finding.value is not None or finding.bounds or finding.needs or finding.choice):
+        raise ProblemError(f"in the query {query.text!r:.200}: {query.tool.name} gives no number to compare.")
+    if finding.choice:
+        require_one_value(query.tool.frame(problem, query.question))
+    return finding
 
 
 def _run(problem: Problem, query: Query, draws: Draws, explain: bool) -> Finding:

@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 from causal_tools.language.distributions import Array, Draws
 from causal_tools.problem import Problem
 from causal_tools.spec.base import Spec
-from causal_tools.spec.findings import Facts, Figure, Finding, Graph, Table
+from causal_tools.spec.findings import Branch, Facts, Figure, Finding, Fork, Graph, Table
 
 Question = TypeVar("Question", bound=Spec)
 Batch = Mapping[str, Array]  # For some inputs, a value for each member of a batch.
@@ -73,3 +73,6 @@ class Kind:
     describe: Callable[[Problem], tuple[str, ...]]
     glossary: Callable[[Problem], str]  # The names that a query may use, a line for each variable.
     draw: Callable[[Problem], Graph]
+    forks: Callable[[Problem, frozenset[str], frozenset[str]], list[Fork]]  # Rivals to its guesses, for a tool's focus.
+    settle: Callable[[Problem, Branch], Problem]
+    leads_to: Callable[[Problem, frozenset[str], frozenset[str]], bool]  # Whether the first can affect the second.

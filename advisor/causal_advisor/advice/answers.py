@@ -11,9 +11,13 @@ MAX_QUESTIONS = 3
 
 
 def questions_for(problem: Problem, findings: Sequence[Finding]) -> tuple[Question, ...]:
-    """The missing inputs that matter, less those that the user has said they do not know."""
+    """The guesses and missing inputs that matter, less the inputs that the user has said they do not know."""
     inputs = {given.name: given for given in problem.inputs}
-    questions: dict[str, Question] = {}
+    questions = {
+        fork.question: Question(text=fork.question, choices=tuple(branch.label for branch in fork.branches))
+        for finding in findings
+        for fork in finding.forks
+    }
     for need in (need for finding in findings for need in finding.needs):
         given = inputs[need.input]
         if not isinstance(given.source, Stated):
@@ -29,12 +33,14 @@ def status_of(problem: Problem, findings: Sequence[Finding]) -> Status:
         return "needs_input"
     if not findings[0].is_knowable:
         return "not_identifiable"
-    return "bounded" if any(finding.needs for finding in findings) else "answered"
+    return "bounded" if any(f.needs or f.guarantee.is_sharp is not None for f in findings) else "answered"
 
 
 def answer_of(findings: Sequence[Finding]) -> Answer:
     # A later question's number must not pass for the answer to one that has no single number.
-    valued = next((f for f in findings if f.value is not None or f.bounds or f.needs or not f.is_knowable), Finding())
+    valued = next(
+        (f for f in findings if f.value is not None or f.bounds or f.needs or f.forks or not f.is_knowable), Finding()
+    )
     return Answer(
         choice=next((finding.choice for finding in findings if finding.choice is not None), None),
         verdict=next((finding.verdict for finding in findings if finding.verdict is not None), None),

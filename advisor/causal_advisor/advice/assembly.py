@@ -13,7 +13,7 @@ from causal_advisor.advice.model import CHECK, Advice, Answer, Provenance, Quest
 from causal_advisor.advice.understanding import understanding_of
 from causal_tools import Contradiction, Finding, Problem
 from causal_tools.language.distributions import Draws
-from causal_tools.registry import kind_of, queries_of
+from causal_tools.registry import kind_of, parse_query, queries_of
 from causal_tools.spec.findings import NOT_CHECKED, Figure, Flip
 from causal_tools.spec.inputs import PROBABILITY
 from causal_tools.stress.sensitivity import Budget, Stress, stress_test
@@ -28,7 +28,8 @@ _DECLINED = {
     "no_tool": "I have no tool for that kind of question, and I will not guess.",
 }
 _WHAT_IT_DOES = (
-    "I can weigh options with uncertain outcomes, value a test or other information, and update a chance on evidence."
+    "I can weigh options with uncertain outcomes, value information, update a chance on evidence, "
+    "and work out what causes what."
 )
 
 
@@ -70,7 +71,7 @@ def advise(
         status=status,
         # While asking, the rule stands with its question.
         headline=tuple(line for f in findings for line in (f.headline[:1] if is_asking and f.needs else f.headline)),
-        answer=Answer() if is_asking and main.needs else answer,
+        answer=Answer() if is_asking and (main.needs or main.forks) else answer,
         questions=questions_for(problem, findings),
         would_change=_would_change(main, stress),
         worth_learning=_worth_learning(stress),
@@ -152,7 +153,7 @@ def flips_in_words(flips: Sequence[Flip]) -> tuple[str, ...]:
 
 
 def _would_change(main: Finding, stress: Stress | None) -> tuple[str, ...]:
-    if stress is None or (main.choice is None and main.verdict is None):
+    if stress is None or (main.choice is None and not parse_query(main.query).comparison):
         return ()
     unchecked = tuple(note for note in stress.sensitivity.notes if note.startswith(NOT_CHECKED))
     # A price that must turn negative is a flip point in name only, and comes last.

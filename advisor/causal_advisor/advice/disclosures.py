@@ -10,13 +10,17 @@ from causal_tools.wording import amount, listed
 _NO_DECISION = "Not applicable: the question is not a choice between options."
 
 
+def _is_swept(problem: Problem, finding: Finding) -> bool:
+    return bool(problem.missing) and finding.guarantee.method == "heuristic"
+
+
 def without_a_result(reason: str) -> Disclosure:
     return Disclosure(**dict.fromkeys(Disclosure.model_fields, reason))
 
 
 def disclosure_of(problem: Problem, finding: Finding, stress: Stress | None, provenance: Provenance) -> Disclosure:
     facts = finding.facts or Facts(causal_model="The tool gave no account of the model.")
-    pending = "Not computed, as inputs are missing." if problem.missing and facts.choices else _NO_DECISION
+    pending = "Not computed, as there is no answer to compare with." if facts.choices else _NO_DECISION
     return Disclosure(
         choices=facts.choices or _NO_DECISION,
         preferences=facts.preferences or _NO_DECISION,
@@ -42,8 +46,14 @@ def trust_line(problem: Problem, finding: Finding, provenance: Provenance) -> st
         if problem.missing
         else "Best plan found, and not proved best, for",
     }[finding.guarantee.method]
+    if finding.guarantee.is_sharp is not None:
+        result = "Sharp bounds for" if finding.guarantee.is_sharp else "Outer bounds for"
+    if finding.forks or not finding.is_knowable:
+        result = "This follows from the arrows and numbers of"
     from_a_file = f"the model in your file{' with your changes' * provenance.is_amended}, which"
-    model = from_a_file if provenance.reader == "file" else "a model that you stated and that"
+    has_guesses = any(claim.is_a_guess for claim in problem.model.arrows)
+    stated = "a model, partly guessed, that" if has_guesses else "a model that you stated and that"
+    model = from_a_file if provenance.reader == "file" else stated
     risk = finding.facts.risk.partition(". ")[0] if finding.facts and finding.facts.risk else None
     return f"{result} {model} no data has tested{' here' * (provenance.reader == 'file')}." + (
         f" {risk}." if risk else ""
@@ -52,9 +62,13 @@ def trust_line(problem: Problem, finding: Finding, provenance: Provenance) -> st
 
 def _method(problem: Problem, finding: Finding) -> str:
     guarantee = finding.guarantee
+    if finding.forks:
+        return "Exact calculation under each reading of the arrows that were guessed."
+    if finding.facts and finding.facts.method and not _is_swept(problem, finding):
+        return finding.facts.method
     if not finding.is_knowable:
-        return "The model's arrows were examined. Nothing was computed."
-    if problem.missing:
+        return "The model was examined, and does not fix an answer."
+    if _is_swept(problem, finding):
         return f"Heuristic search: the model was solved at {guarantee.draws or 0:,} joint values of its missing inputs."
     if guarantee.method == "sampling":
         error = amount(guarantee.error or 0, finding.unit, digits=2)
@@ -88,10 +102,14 @@ def _basis(problem: Problem, provenance: Provenance) -> str:
 
 
 def _uncertainty(problem: Problem, finding: Finding, stress: Stress | None) -> str:
-    if problem.missing:
+    if finding.needs or _is_swept(problem, finding):
         return "Not computed: missing inputs have no distribution. Give a range for each to get it."
     if stress and stress.ranges:
         return " ".join(stress.ranges.headline)
+    if finding.facts and finding.facts.uncertainty:
+        return finding.facts.uncertainty
+    if finding.value is None and finding.choice is None:
+        return "Not applicable: there is no single number or choice to put a chance on."
     if any(given.distribution for given in problem.inputs):
         return "Not checked: the answer averages over the inputs' ranges, but the model was not solved across them."
     ranges = "Give ranges for the inputs to see how sure it is."
@@ -106,8 +124,16 @@ def _uncertainty(problem: Problem, finding: Finding, stress: Stress | None) -> s
 
 def _guarantee(problem: Problem, finding: Finding) -> str:
     guarantee = finding.guarantee
-    if problem.missing or not finding.is_knowable:
-        return "None: values between those that were tried could differ." if finding.is_knowable else "None is needed."
+    if finding.forks or not finding.is_knowable:
+        return "None is needed."
+    if finding.needs or _is_swept(problem, finding):
+        return "None: values between those that were tried could differ."
+    if guarantee.is_sharp is not None:
+        ends = "Each end is reached by some such model." if guarantee.is_sharp else "Narrower bounds may hold too."
+        regret = f" No option is better by more than {amount(guarantee.gap, finding.unit)}." if guarantee.gap else ""
+        return f"The bounds hold in every model with these arrows, assumptions and numbers. {ends}{regret}"
+    if finding.value is None and finding.choice is None:
+        return "The verdict holds in every model with these arrows."
     if not (finding.facts and finding.facts.choices):
         return (
             "The value is exact for this model." if guarantee.method == "exact" else "Only the sampling error stated."

@@ -16,7 +16,7 @@ from causal_tools.language.binding import names_in
 from causal_tools.language.distributions import Array
 from causal_tools.network.completion import is_partial, with_every_table
 from causal_tools.network.conditions import Given, bound_term, given_by, impossible, named
-from causal_tools.network.inference import _is_possible, _with_plan
+from causal_tools.network.inference import can_hold, with_plan
 from causal_tools.network.spec import Chance
 from causal_tools.network.structure import Structure
 from causal_tools.network.tables import Tables
@@ -59,7 +59,7 @@ class Observation:
     def require_possible(self, log_chance: Array) -> None:
         self.tables.forbid(
             per_batch(log_chance == -np.inf),
-            lambda _: impossible(self.puzzle.given, lambda some: _is_possible(self.tables, some)),
+            lambda _: impossible(self.puzzle.given, lambda some: can_hold(self.tables, some)),
         )
 
 
@@ -85,7 +85,7 @@ def observation_of(tables: Tables, puzzle: Puzzle, *, causes_only: bool) -> Obse
     uncertain = {model.ids[name] for name, variable in model.variables.items() if isinstance(variable, Chance)} - fixed
     if causes_only and not (given.observed or given.events):
         raise ProblemError("nothing was observed, so there is nothing to explain. Add what was seen, as in xray=yes.")
-    chances, notes = _with_plan(tables, given, sorted(targets or (() if causes_only else uncertain)))
+    chances, notes = with_plan(tables, given, sorted(targets or (() if causes_only else uncertain)))
     if not targets:
         causes = ancestors(chances, _seen(given)) - _mentioned(model, puzzle.given)
         targets = uncertain & causes if causes_only else uncertain

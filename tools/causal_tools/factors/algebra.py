@@ -109,6 +109,13 @@ def restrict(factor: Factor, states: Mapping[int, int]) -> Factor:
     return Factor(tuple(rest), np.asarray(table[tuple(where)]))
 
 
+def marginalised(factor: Factor, variables: Iterable[int]) -> Factor:
+    """Sum out those of the variables that it has."""
+    gone = set(variables)
+    axes = tuple(axis for axis, variable in enumerate(factor.scope) if variable in gone)
+    return Factor(tuple(v for v in factor.scope if v not in gone), np.asarray(factor.table.sum(axis=axes)))
+
+
 def contract(factors: Sequence[Factor], keep: Scope) -> Factor:
     """Multiply the factors and sum out every variable that is not kept."""
     while len(factors) > _MAX_OPERANDS:

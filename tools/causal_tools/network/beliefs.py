@@ -1,5 +1,6 @@
 """The tools `P` and `expected`: chances and averages, after observing or intervening."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -47,7 +48,7 @@ class Expectation(Spec):
 Belief = Probability | Expectation
 
 
-def _open_variable(model: Structure, question: Belief) -> str | None:
+def open_variable(model: Structure, question: Belief) -> str | None:
     """The variable whose likeliest state is asked for, if the question is of that form."""
     if isinstance(question, Expectation) or len(question.events) > 1 or "=" in question.events[0]:
         return None
@@ -59,7 +60,7 @@ def _averages(tables: Tables, question: Belief) -> Averages:
     model = tables.structure
     if isinstance(question, Expectation):
         return _total(averages(tables, _summands(tables, question.quantity), question.given))
-    if variable := _open_variable(model, question):
+    if variable := open_variable(model, question):
         return averages(tables, model.ids[variable], question.given)
     if len(question.events) == 1 and (test := as_state(model, question.events[0])):
         every = averages(tables, model.ids[test.variable], question.given)
@@ -84,9 +85,11 @@ def _total(parts: Averages) -> Averages:
 
 
 def _unit(model: Structure, question: Belief) -> str | None:
-    if isinstance(question, Probability):
-        return PROBABILITY
-    term = bound_term(model, question.quantity)
+    return PROBABILITY if isinstance(question, Probability) else unit_of(model, question.quantity)
+
+
+def unit_of(model: Structure, quantity: str) -> str | None:
+    term = bound_term(model, re.sub(r"(?<=[\w`])(?<!\bin)\[.*\]", "", quantity))
     variable = model.variables.get(term) if isinstance(term, str) else None
     if isinstance(variable, Quantity) and variable.name not in model.totals():
         return variable.unit
@@ -100,7 +103,7 @@ def _frame(problem: Problem, question: Belief) -> Frame:
     model = structure(problem)
     if isinstance(question, Expectation):
         subject = f"expected {term_in_words(model, question.quantity)}"
-    elif variable := _open_variable(model, question):
+    elif variable := open_variable(model, question):
         subject = f"chance of the likeliest state of {model.variables[variable].words}"
     else:
         subject = f"chance that {listed(term_in_words(model, term) for term in question.events)}"
@@ -118,7 +121,7 @@ def _run(problem: Problem, question: Belief, draws: Draws, explain: bool) -> Fin
     guarantee = _guarantee(problem, tables, question, found, top)
     error = guarantee.error
     low, high = (0, 1) if unit == PROBABILITY else (-np.inf, np.inf)
-    states = model.states[variable] if (variable := _open_variable(model, question)) else ()
+    states = model.states[variable] if (variable := open_variable(model, question)) else ()
     finding = Finding(
         choice=states[top] if states else None,
         value=min(max(value, low), high),
@@ -151,7 +154,7 @@ def _guarantee(problem: Problem, tables: Tables, question: Belief, found: Averag
 def _explained(finding: Finding, problem: Problem, question: Belief) -> Finding:
     model, frame = structure(problem), _frame(problem, question)
     value = with_error(finding)
-    variable = _open_variable(model, question)
+    variable = open_variable(model, question)
     if variable is None:
         headline = f"The {frame.subject}{',' * bool(question.given)} is {value}."
         return finding.model_copy(update={"headline": (headline,), "facts": frame.facts})
@@ -176,7 +179,7 @@ def _respond(problem: Problem, question: Belief, batch: Batch, draws: Draws) -> 
     tables = tabulate(problem, batch, draws)
     values = _averages(tables, question).values
     top: Array = np.where(tables.valid, values.max(axis=0), np.nan)
-    states = tables.structure.states[variable] if (variable := _open_variable(tables.structure, question)) else ()
+    states = tables.structure.states[variable] if (variable := open_variable(tables.structure, question)) else ()
     return Response(
         top, {state: np.where(top - row <= _TIE, 0, top - row) for state, row in zip(states, values, strict=False)}
     )

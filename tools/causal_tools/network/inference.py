@@ -36,7 +36,7 @@ class Averages:
 def averages(tables: Tables, target: Target, conditions: Sequence[str]) -> Averages:
     given = given_by(tables, conditions)
     asked = [target] if isinstance(target, int) else [v for product in target for f in product for v in f.scope]
-    chances, notes = _with_plan(tables, given, asked)
+    chances, notes = with_plan(tables, given, asked)
     try:
         weighted, mass = _exact(tables, chances, given, target, asked)
     except TooLarge:
@@ -45,7 +45,7 @@ def averages(tables: Tables, target: Target, conditions: Sequence[str]) -> Avera
         needed = sorted(_bearing_on(chances, given, asked) - {BATCH})
         return _likelihood_weighted(tables, {at: chances[at] for at in needed}, given, target, notes)
     if np.count_nonzero(mass) < len(mass):
-        tables.forbid(per_batch(mass == 0), lambda _: impossible(conditions, lambda some: _is_possible(tables, some)))
+        tables.forbid(per_batch(mass == 0), lambda _: impossible(conditions, lambda some: can_hold(tables, some)))
         mass = mass + (mass == 0)
     return Averages(weighted / mass, notes)
 
@@ -54,7 +54,7 @@ def _bearing_on(chances: Mapping[int, Factor], given: Given, asked: Sequence[int
     return ancestors(chances, [*asked, *given.observed, *(at for event in given.events for at in event.scope)])
 
 
-def _with_plan(tables: Tables, given: Given, asked: Sequence[int]) -> tuple[dict[int, Factor], tuple[str, ...]]:
+def with_plan(tables: Tables, given: Given, asked: Sequence[int]) -> tuple[dict[int, Factor], tuple[str, ...]]:
     """Tables for all that the answer rests on. Decisions that the query leaves open follow the best plan."""
     structure, notes = tables.structure, given.notes
     chances, undecided = after_forcing(tables, given.forced)
@@ -138,12 +138,12 @@ def _sums(factors: Sequence[Factor], target: Target, ranks: Mapping[int, int] | 
     return np.array(np.broadcast_arrays(*sums)), by_batch(marginal(factors, (), ranks))[0]
 
 
-def _is_possible(tables: Tables, conditions: Sequence[str]) -> bool:
+def can_hold(tables: Tables, conditions: Sequence[str]) -> bool:
     try:
         given = given_by(tables, conditions)
     except Contradiction:
         return False
-    return bool(_exact(tables, _with_plan(tables, given, ())[0], given, [()], ())[1].all())
+    return bool(_exact(tables, with_plan(tables, given, ())[0], given, [()], ())[1].all())
 
 
 def _likelihood_weighted(

@@ -9,6 +9,7 @@ from causal_tools.language.phrasing import in_words
 from causal_tools.network.completion import complete, merged
 from causal_tools.network.description import describe, draw
 from causal_tools.network.facts import statement_in_words, statements_of
+from causal_tools.network.rivals import forks_of, leads_to, settled
 from causal_tools.network.setting import setting_of
 from causal_tools.network.spec import (
     REST,
@@ -152,4 +153,7 @@ NETWORK = Kind(
     describe=describe,
     glossary=_glossary,
     draw=draw,
+    forks=forks_of,
+    settle=settled,
+    leads_to=leads_to,
 )

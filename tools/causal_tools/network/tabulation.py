@@ -17,6 +17,7 @@ from causal_tools.network.spec import Chance, Decision, Quantity, Utility
 from causal_tools.network.structure import listed_states, state_values, structure_of
 from causal_tools.network.tables import Tables
 from causal_tools.problem import Problem
+from causal_tools.spec.inputs import PROBABILITY, Input
 
 structure = remembered(structure_of)
 _UNMOVED = constant(0)
@@ -73,6 +74,14 @@ def tabulate(problem: Problem, batch: Mapping[str, Array], draws: Draws) -> Tabl
         if tables.structure.ids[name] in tables.allowed or BATCH in tables.numbers.get(name, _UNMOVED).scope:
             moved.add(name)
     return tables
+
+
+@remembered
+def stand_in(problem: Problem) -> Problem:
+    """The problem with harmless values for the missing inputs of its tables and formulas, so that it has tables."""
+    used = structure(problem).inputs_of_variables()
+    filled = [Input(name=g.name, value=1e-3 if g.unit == PROBABILITY else 1) for g in problem.missing if g.name in used]
+    return problem.with_inputs(*filled) if filled else problem
 
 
 @remembered

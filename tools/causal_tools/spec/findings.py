@@ -106,6 +106,7 @@ class Facts(Spec):
     risk: str | None = None
     comparison: str | None = None
     scope: str | None = None
+    uncertainty: str | None = None  # Where the tool itself measured it.
     method: str | None = None  # Where there is more to say than whether it was exact.
 
 
@@ -135,12 +136,14 @@ class Need(Spec):
 
 class Branch(Spec):
     label: str
-    edit: str  # What the problem's kind must do to make this reading the user's own.
+    removes: tuple[str, ...] = ()  # Guessed links that this reading drops, and those that it has instead.
+    adds: tuple[str, ...] = ()
 
 
 class Fork(Spec):
     """A guess about the model's shape that the answer depends on."""
 
+    about: str
     question: str
     branches: tuple[Branch, ...]
 

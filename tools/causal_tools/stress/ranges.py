@@ -41,7 +41,9 @@ def across_ranges(probe: Probe, answer: Finding, choice: str | None) -> Finding:
     chances = {label: float(weights[regret == 0].sum()) for label, regret in regrets.items()}
     means = {label: float(weights @ regret) if np.isfinite(regret).all() else None for label, regret in regrets.items()}
     regret = means[choice]
-    if regret is None and answer.verdict is None:  # A rule is not scored in the draws where another is best.
+    if (
+        regret is None and answer.verdict is None and probe.frame.is_a_decision
+    ):  # A rule is not scored in the draws where another is best.
         regret = abs(float(weights @ response.value[is_proper]) - (answer.value or 0))
     holds = "is best" if answer.verdict is None else "is right"
     sentence = (

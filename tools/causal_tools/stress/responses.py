@@ -13,7 +13,7 @@ from causal_tools.language.distributions import Draws
 from causal_tools.problem import Problem
 from causal_tools.registry import Query
 from causal_tools.tool import Batch, Frame, Response
-from causal_tools.verdicts import judged_response, require_one_value
+from causal_tools.verdicts import judged_response, require_one_value, threshold_of
 
 _DRAWS_IN_A_BLOCK = 128  # Fewer than for the answer itself, since every member of a batch needs them all.
 _SMALLEST_BATCH = 2
@@ -65,9 +65,13 @@ class Probe:
         query, draws = self.query, replace(self.draws, size=_DRAWS_IN_A_BLOCK)
         with np.errstate(all="ignore"):  # Members that are improper are marked so, and their arithmetic is ignored.
             response = query.tool.respond(self.problem, query.question, batch, draws)
-        if query.comparison and response.regrets:
+            rival = query.rival and query.rival.tool.respond(self.problem, query.rival.question, batch, draws)
+        if query.comparison is None:
+            return response
+        if response.regrets:
             require_one_value(self.frame)
-        return judged_response(response, self.problem, query.comparison, batch) if query.comparison else response
+        threshold = rival.value if rival else threshold_of(self.problem, query.comparison, batch)
+        return judged_response(response, query.comparison.operator, threshold)
 
 
 def _size(batch: Batch) -> int:

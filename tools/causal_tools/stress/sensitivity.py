@@ -66,7 +66,8 @@ class _Found:
 
 
 def stress_test(problem: Problem, query: Query, answer: Finding, budget: Budget, draws: Draws) -> Stress:
-    choice = answer.choice if answer.verdict is None else YES if answer.verdict else NO
+    # A tool's own verdict, such as on fairness, has no flip points.
+    choice = answer.choice if answer.verdict is None or not query.comparison else YES if answer.verdict else NO
     ranges = learning = None
     if any(given.distribution for given in problem.inputs) and budget.allows_a_step():
         with suppress(TooLarge):

@@ -56,7 +56,7 @@ DECISION = Topic(
 )
 CAUSAL = Topic(
     name="causal",
-    usual_examples=(),
+    usual_examples=("couriers_lights", "pump_and_valve"),
     tools=("P", "expected"),
     parts=frozenset(
         {"Network.arrows", "Network.assumptions", "Network.facts"}

@@ -1,0 +1,1 @@
+"""Interventions and counterfactuals, answered as far as what is known allows: a point, bounds, or not at all."""

@@ -1,0 +1,1 @@
+"""Bounds, where there is no point answer."""

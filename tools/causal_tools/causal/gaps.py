@@ -1,0 +1,118 @@
+"""The fewest further numbers that would settle a question."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice, product
+from math import prod
+
+import numpy as np
+
+from causal_tools.causal.knowledge.known import Knowledge, unknown_inputs, with_facts
+from causal_tools.causal.knowledge.studies import Known
+from causal_tools.causal.points import NotIdentified, View, mean_in, point_of, settled, views_of
+from causal_tools.errors import TooLarge
+from causal_tools.factors.algebra import CANDIDATE, restrict
+from causal_tools.graphs.estimand import Term
+from causal_tools.graphs.mixed import members
+from causal_tools.language.binding import InState, names_in
+from causal_tools.network.facts import Statement, statements_of
+from causal_tools.network.potentials import Average, Potential
+
+MAX_GAPS = 64
+_MOST_VIEWS = 6
+
+
+class TooManyGaps(Exception):
+    """The question is identified, but would take more numbers than anybody would type."""
+
+
+def gaps_for(knowledge: Knowledge, average: Average) -> list[Statement] | None:
+    """None if the question is not identified, or if what it needs is what the user does not know."""
+    if point_of(knowledge, average):
+        return []
+    views = list(islice(_identifying_views(knowledge, average), _MOST_VIEWS))
+    small = [view for view in views if sum(_size(knowledge, term) for _, term in view.terms) <= MAX_GAPS]
+    if views and not small:
+        raise TooManyGaps
+    found = []
+    for view in small:
+        with suppress(TooLarge):
+            found.append(_gaps_in(knowledge, view, average))
+    return min((gaps for gaps in found if gaps is not None), key=len, default=None)
+
+
+def is_identified(knowledge: Knowledge, average: Average) -> bool:
+    return next(_identifying_views(knowledge, average), None) is not None
+
+
+def _identifying_views(knowledge: Knowledge, average: Average) -> Iterator[View]:
+    """Those that keep only the variables with numbers come first. The others may bring in any that is measured."""
+    setup, seen = knowledge.setup, set()
+    measurable = setup.graph.mask(
+        name
+        for name in setup.graph.names
+        if name in setup.model.states and not getattr(setup.model.variables[name], "hidden", False)
+    )
+    wider = () if setup.mechanisms else views_of(knowledge, average.potentials, measurable | knowledge.variables)
+    for view in chain([*views_of(knowledge, average.potentials)][::-1], wider):
+        with suppress(NotIdentified):
+            mean_in(knowledge, view, average)
+            if (terms := frozenset(view.terms)) not in seen:
+                seen.add(terms)
+                yield view
+
+
+def _size(knowledge: Knowledge, term: Term) -> int:
+    return prod(map(knowledge.setup.size, members(term.of | term.given))) // 2
+
+
+def _cells(knowledge: Knowledge, regime: int, term: Term) -> Iterator[tuple[Statement, dict[int, int]]]:
+    """A statement for each free entry of a term, and the entry's place."""
+    setup, names = knowledge.setup, knowledge.setup.graph.names
+    (variable,), conditions = members(term.of), list(members(term.given))
+    if any(names[condition] not in setup.model.states for condition in conditions) or regime & ~term.given:
+        return
+    for *states, own in product(*(range(setup.size(at)) for at in conditions), range(setup.size(variable) - 1)):
+        cell = dict(zip(conditions, states, strict=True))
+        given = tuple(InState(Potential(names[at]), state) for at, state in cell.items() if not regime >> at & 1)
+        settings = tuple(sorted((names[at], state) for at, state in cell.items() if regime >> at & 1))
+        if names[variable] in setup.model.states:
+            statement = Statement("chance", InState(Potential(names[variable]), own), given, settings, 0.0)
+        else:
+            statement = Statement("average", Potential(names[variable]), given, settings, 0.0)
+        yield statement, {**cell, variable: own}
+
+
+def _gaps_in(knowledge: Knowledge, view: View, average: Average) -> list[Statement] | None:
+    """Suppose every entry of the view's terms known, and then do without each in turn."""
+    setup = knowledge.setup
+    unknown = unknown_inputs(setup.problem)
+    declined = {_key(said) for said in statements_of(setup.problem) if unknown & names_in(said.value)}
+    cells = [
+        (statement, regime, term, place)
+        for regime, term in view.terms
+        for statement, place in _cells(knowledge, regime, term)
+        if _key(statement) not in declined
+    ]
+    wide = with_facts(setup, knowledge.facts, [statement for statement, *_ in cells])
+    supposed = []
+    for statement, regime, term, place in cells:
+        chance = np.atleast_1d(restrict(wide.conditional(regime, term), {**place, CANDIDATE: 0}).table)
+        supposed.append(Known(statement, chance if statement.kind == "chance" else setup.reach * (2 * chance - 1)))
+
+    def settles(some: Sequence[Known]) -> bool:
+        return (
+            settled(mean_in(with_facts(setup, [*some, *knowledge.facts]), replace(view, terms={}), average)) is not None
+        )
+
+    if not settles(supposed):
+        return None
+    for known in supposed[::-1]:
+        fewer = [other for other in supposed if other is not known]
+        supposed = fewer if settles(fewer) else supposed
+    return [known.statement for known in supposed]
+
+
+def _key(statement: Statement) -> object:
+    return statement.subject, frozenset(statement.given), statement.settings

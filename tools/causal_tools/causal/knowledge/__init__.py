@@ -1,0 +1,1 @@
+"""What a model's tables and facts settle about its distributions."""

@@ -1,0 +1,113 @@
+"""Whether what is given is possible, and whether the numbers fit the arrows."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from math import prod
+
+import numpy as np
+
+from causal_tools.causal.knowledge.known import Knowledge
+from causal_tools.causal.knowledge.setup import relabelled
+from causal_tools.causal.knowledge.studies import Study, is_of_one_world
+from causal_tools.causal.points import NotIdentified, View, mean_in, settled, whole_view
+from causal_tools.causal.worlds import worlds_given
+from causal_tools.errors import Contradiction
+from causal_tools.factors.algebra import Factor, aligned, constant, marginalised
+from causal_tools.factors.conditioning import conditioned
+from causal_tools.graphs.mixed import members
+from causal_tools.language.binding import Bound
+from causal_tools.network.conditions import impossible
+from causal_tools.network.facts import statement_in_words
+from causal_tools.network.potentials import across_worlds_in_words
+from causal_tools.spec.inputs import PROBABILITY
+from causal_tools.wording import amount, listed
+
+_LEEWAY = 0.05  # Stated rates come from samples of unknown size.
+_SIGNIFICANCE = 0.001
+_MOST_FACTS = 100
+
+
+def require_possible(knowledge: Knowledge, given: Sequence[Bound]) -> None:
+    """Conditions that do not bear on an answer cancel out of it, so they must be checked apart."""
+    setup = knowledge.setup
+
+    def is_possible(tests: Sequence[Bound]) -> bool:
+        worlds = worlds_given(setup, setup.graph, tests)
+        groups = worlds.groups([*worlds.observed, *(axis for event in worlds.events for axis in event.scope)])
+        nodes = [
+            node for group in groups for node in group.nodes if setup.mechanisms >> worlds.nodes[node].variable & 1
+        ]
+        tables = [
+            relabelled(setup.table(worlds.nodes[n].variable) or constant(1), dict(worlds.refs_of(n))) for n in nodes
+        ]
+        return bool(conditioned([constant(1), *tables, *worlds.events])[1].any())
+
+    if given and not is_possible(given):
+        tests = {across_worlds_in_words(setup.model, test): test for test in given}
+        raise impossible(list(tests), lambda some: is_possible([tests[words] for words in some]))
+
+
+def misfit(knowledge: Knowledge) -> Contradiction | None:
+    """A pattern in the numbers that the arrows rule out."""
+    for study in knowledge.studies:
+        if study.cases and (found := _dependence(knowledge, study)):
+            return found
+    return _stated_misfit(knowledge)
+
+
+def _dependence(knowledge: Knowledge, study: Study) -> Contradiction | None:
+    """A likelihood-ratio test of each variable against the earlier ones that it should be independent of."""
+    setup = knowledge.setup
+    graph = setup.graph.without_arrows_into(study.randomised).projected(study.variables)
+    for variable in members(study.variables & ~study.randomised):
+        earlier, pillow = study.variables & ((1 << variable) - 1), graph.pillow(variable)
+        known = settled(marginalised(study.joint, members(study.variables & ~earlier & ~(1 << variable))))
+        if earlier == pillow or known is None or np.isnan(known.table).any():
+            continue
+        from scipy.special import chdtrc, xlogy
+
+        def fit(counts: Factor, variable: int = variable) -> float:
+            totals = aligned(marginalised(counts, [variable]), counts.scope)
+            return float(xlogy(counts.table, counts.table / np.where(totals > 0, totals, 1)).sum())
+
+        counts, spare = Factor(known.scope, known.table * (study.cases or 0)), list(members(earlier & ~pillow))
+        freedom = (
+            (setup.size(variable) - 1) * prod(map(setup.size, members(pillow))) * (prod(map(setup.size, spare)) - 1)
+        )
+        if chdtrc(freedom, 2 * (fit(counts) - fit(marginalised(counts, spare)))) < _SIGNIFICANCE:
+            own, *others = (setup.model.variables[graph.names[at]].words for at in (variable, *spare))
+            fixed = listed(setup.model.variables[name].words for name in graph.named(pillow))
+            return Contradiction(
+                f"in the counts, {own} varies with "
+                f"{listed(others, 'or')}{f', even for the same {fixed}' * bool(fixed)}, by "
+                "far more than luck would explain, and the arrows rule that out. Which arrow or common cause is "
+                "missing?"
+            )
+    return None
+
+
+def _stated_misfit(knowledge: Knowledge) -> Contradiction | None:
+    """Recompute each stated rate through the graph's factorisation, with the experiments last."""
+    setup, whole = knowledge.setup, whole_view(knowledge, 0)
+    facts = [known for known in knowledge.facts if known.statement.kind != "count" and is_of_one_world(known.statement)]
+    for known in facts[:_MOST_FACTS]:
+        with suppress(NotIdentified):
+            implied = settled(
+                mean_in(
+                    knowledge,
+                    View(whole.graph, tuple(sorted(whole.regimes)), whole.mechanisms),
+                    known.statement.average,
+                )
+            )
+            stated, unit = float(known.value[0]), PROBABILITY if known.statement.kind == "chance" else None
+            if (
+                implied is not None
+                and abs(float(implied.table) - stated) > _LEEWAY * (1 if unit else abs(stated)) + 1e-9
+            ):
+                return Contradiction(
+                    f"the {statement_in_words(setup.model, known.statement)} is {amount(stated, unit)}, but with these "
+                    f"arrows the other numbers make it {amount(float(implied.table), unit)}. Is a number wrong, or is "
+                    "an arrow or a hidden common cause missing?",
+                    {"what the others imply": float(implied.table)} if unit else None,
+                )
+    return None

@@ -1,0 +1,71 @@
+"""Put a question in its simplest form, so that it needs the numbers of as few variables as can be."""
+
+from causal_tools.causal.knowledge.setup import Setup
+from causal_tools.causal.worlds import Worlds
+from causal_tools.errors import ProblemError
+from causal_tools.language.binding import Bound, Call, InState
+from causal_tools.network.potentials import Average, Potential, negative, potentials_in, with_leaves
+
+
+def simplified(setup: Setup, average: Average) -> Average:
+    """Each world's part of a sum is identified apart, so sums are split."""
+    worlds = Worlds(setup, setup.graph)
+    for name in {name for potential in average.potentials for name in potential.settings}:
+        if (allowed := setup.tables.allowed.get(setup.model.ids[name])) and not allowed.table.all():
+            raise ProblemError(
+                f"{name} has an 'only_if', so it cannot be set in every case. Use P or expected with do()."
+            )
+
+    def plain(leaf: str) -> str:
+        return _plain(worlds, leaf) if isinstance(leaf, Potential) and leaf.settings else leaf
+
+    summands = [with_leaves(part, plain) for summand in average.summands for part in _summands(summand)]
+    given = tuple(with_leaves(test, plain) for test in average.given)
+    for formula in (*summands, *given):
+        _require_only_averages(setup, formula, is_linear=formula not in given)
+    return Average(tuple(summands), given)
+
+
+def _summands(formula: Bound) -> list[Bound]:
+    match formula:
+        case Call("+", (left, right)):
+            return [*_summands(left), *_summands(right)]
+        case Call("-", (left, right)):
+            return [*_summands(left), *map(negative, _summands(right))]
+        case Call("negative", (inner,)):
+            return list(map(negative, _summands(inner)))
+        case Call("*", (factor, inner)) if not potentials_in([factor]):
+            return [Call("*", (factor, part)) for part in _summands(inner)]
+    return [formula]
+
+
+def _plain(worlds: Worlds, potential: Potential) -> Potential:
+    """With a mediator on every path, y[x=no, m[x=yes]] is just y[x=yes]."""
+
+    def nodes(candidate: Potential) -> list[int]:
+        return [worlds.node(part) for part in worlds.setup.discrete_parts(candidate)]
+
+    name, own = potential.variable, nodes(potential)
+    nested = [setting for setting in potential.settings.values() if isinstance(setting, Potential)]
+    for inner in nested:
+        if nodes(flat := Potential(name, inner.settings)) == own:
+            return _plain(worlds, flat)
+    for dropped in potential.settings:
+        if nodes(fewer := Potential(name, {n: to for n, to in potential.settings.items() if n != dropped})) == own:
+            return _plain(worlds, fewer)
+    return potential
+
+
+def _require_only_averages(setup: Setup, formula: Bound, *, is_linear: bool) -> None:
+    """Of a quantity with no formula nothing but averages can be known."""
+    if isinstance(formula, Potential) and formula.variable in setup.index.keys() - setup.model.states.keys():
+        if not is_linear:
+            raise ProblemError(f"only averages of {formula.variable} can be known, as it has no states or formula.")
+    elif isinstance(formula, Call):
+        varying = [at for at, operand in enumerate(formula.operands) if potentials_in([operand])]
+        stays_linear = formula.operator in ("+", "-", "negative") or (
+            (formula.operator, varying) in (("*", [0]), ("*", [1]), ("/", [0]))
+        )
+        for operand in formula.operands:
+            if not isinstance(operand, InState):
+                _require_only_averages(setup, operand, is_linear=is_linear and stays_linear)

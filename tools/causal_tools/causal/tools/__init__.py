@@ -1,0 +1,1 @@
+"""The causal tools. Each puts its question as averages of potential outcomes, and words the result."""
