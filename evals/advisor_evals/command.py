@@ -11,7 +11,7 @@ from causal_tools import ProblemError
 
 THRESHOLD_MISSED = 1
 
-_SUITES = "plain-language (the default), varied, tidy, traps, generated, a public benchmark, or a file of cases."
+_SUITES = "plain-language (the default), varied, causal, tidy, traps, generated, a benchmark, or a file of cases."
 
 
 def evaluate(

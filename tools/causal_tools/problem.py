@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, PrivateAttr, ValidationError, model_validator
 
 from causal_tools.errors import ProblemError
 from causal_tools.network.spec import Network
@@ -12,11 +12,32 @@ from causal_tools.spec.inputs import Input
 Parsed = TypeVar("Parsed", bound=BaseModel)
 
 
+class Data(Spec):
+    """The table that a problem's questions are about."""
+
+    file: str | None = None  # None for a frame that was passed in memory.
+    sheet: str | None = None
+    digest: str | None = None  # Of the table as it was when the advice was given.
+    _table: Any = PrivateAttr(default=None)  # The open table, which is never saved.
+
+    @model_validator(mode="before")
+    @classmethod
+    def _file_may_stand_alone(cls, given: Any) -> Any:
+        return {"file": given} if isinstance(given, str) else given
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Data) and dict(self) == dict(other)
+
+    def __hash__(self) -> int:
+        return hash((self.file, self.sheet, self.digest))
+
+
 class Problem(Spec):
     format: Literal[1] = 1
     title: Label | None = None
     inputs: Annotated[tuple[Input, ...], keyed("name", "value")] = ()
-    model: Network
+    model: Network = Network()
+    data: Data | None = None
     questions: Annotated[tuple[str, ...], one_or_many] = Field(
         default=(), description="Queries. The first is the main one."
     )

@@ -50,6 +50,7 @@ class Tool(Generic[Question]):
     sweeps: Callable[[Problem, Question], bool] = lambda problem, _: True
     # For a question of cause: the variables that it sets, and those that it looks at. Rival graphs are built on them.
     focus: Callable[[Problem, Question], tuple[frozenset[str], frozenset[str]]] | None = None
+    reads_data: bool = False
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,9 @@ def _ends(finding: Finding) -> tuple[float, ...]:
     """All that the value may be. Luck in a user's counts is reported, but the verdict is on the counts as they are."""
     if finding.value is None:
         return finding.bounds or ()
-    return finding.interval if finding.interval and finding.guarantee.method == "sampling" else (finding.value,)
+    if finding.guarantee.method == "estimate" and finding.interval is None:
+        return -np.inf, np.inf
+    return finding.interval if finding.interval and finding.guarantee.method != "exact" else (finding.value,)
 
 
 def judged(finding: Finding, problem: Problem, comparison: Comparison) -> Finding:
@@ -77,7 +79,10 @@ def judged_against(finding: Finding, rival: Finding, operator: str) -> Finding:
 def _verdict(
     finding: Finding, operator: str, thresholds: tuple[float, ...], claim: str, *others: Finding
 ) -> tuple[bool | None, str]:
-    holds = {bool(OPERATIONS[operator](np.float64(a), np.float64(b))) for a, b in product(_ends(finding), thresholds)}
+    holds = {
+        bool(OPERATIONS[operator](*np.nan_to_num([a, b], posinf=1e300, neginf=-1e300)))
+        for a, b in product(_ends(finding), thresholds)
+    }
     if len(holds) == 1:
         return (True, f"Yes: it is {claim}.") if holds.pop() else (False, f"No: it is not {claim}.")
     is_sampled = all(one.value is not None for one in (finding, *others))

@@ -18,6 +18,7 @@ _MODEL_WRITTEN = "Model-written; each answer computed by a script."
 _SUITES: dict[str, tuple[str, Callable[[int], tuple[Case, ...]]]] = {
     DEFAULT_SUITE: (_MODEL_WRITTEN, lambda seed: read_cases(_CASES / "plain_language.jsonl")),
     "varied": (_MODEL_WRITTEN, lambda seed: read_cases(_CASES / "varied.jsonl")),
+    "causal": (_MODEL_WRITTEN, lambda seed: read_cases(_CASES / "causal.jsonl")),
     "tidy": (_MODEL_WRITTEN, lambda seed: read_cases(_CASES / "tidy.jsonl")),
     "traps": (_MODEL_WRITTEN, lambda seed: read_cases(_CASES / "traps.jsonl")),
     "generated": ("Made from templates with seed {seed}; answers by plain arithmetic.", generate),

@@ -217,7 +217,7 @@ class Fact(Spec):
 
 class Network(Spec):
     kind: Literal["network"] = "network"
-    variables: Annotated[tuple[Variable, ...], keyed("name"), Field(min_length=1)]
+    variables: Annotated[tuple[Variable, ...], keyed("name")] = ()
     objectives: Annotated[tuple[Objective, ...], one_or_many] = ()
     risk: Risk | None = Field(default=None, description="Null for risk neutral.")
     arrows: Annotated[tuple[Claim, ...], one_or_many] = ()

@@ -92,6 +92,8 @@ def state_values(variable: Chance | Decision) -> list[str] | None:
 
 def structure_of(problem: Problem) -> Structure:
     network = problem.model
+    if not (network.variables or problem.data):
+        raise ProblemError("the model has no variables. List them under 'variables', or give 'arrows' or data.")
     if len(network.variables) > MAX_VARIABLES:
         raise TooLarge(f"the model has {len(network.variables):,} variables; the limit is {MAX_VARIABLES:,}.")
     inputs = [given.name for given in problem.inputs]

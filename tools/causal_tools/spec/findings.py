@@ -25,6 +25,7 @@ class Table(Spec):
     columns: tuple[Column, ...]
     rows: tuple[tuple[str | float | None, ...], ...]
     marked: tuple[int, ...] = ()  # The rows to point at: the recommended option, the likeliest state.
+    is_for_export: bool = False  # A list to act on. It may be long, so only its start is shown.
 
 
 class Outcomes(Spec):
@@ -90,7 +91,7 @@ Chart = Annotated[OutcomeChart | Tornado | Graph, Field(discriminator="kind")]
 class Guarantee(Spec):
     """What the run earned."""
 
-    method: Literal["exact", "sampling", "heuristic"] = "exact"
+    method: Literal["exact", "sampling", "heuristic", "estimate"] = "exact"  # An estimate is from data.
     is_sharp: bool | None = None  # For bounds: False if they are valid, but narrower ones may hold too.
     draws: int | None = None
     error: float | None = None  # Half the width of the value's 95% sampling interval.
@@ -106,6 +107,8 @@ class Facts(Spec):
     risk: str | None = None
     comparison: str | None = None
     scope: str | None = None
+    basis: str | None = None  # Where data has tested or taught the model. Begins "Validated", "Learned" or "Assumed".
+    guarantee: str | None = None
     uncertainty: str | None = None  # Where the tool itself measured it.
     method: str | None = None  # Where there is more to say than whether it was exact.
 

@@ -11,7 +11,7 @@ from causal_advisor.reading.replies import Decline, Draft, Reply
 from causal_tools.spec.base import Spec
 
 _OUTLINE = Field(default="", description="The problem's shape, in a sentence or two. The user never sees it.")
-_ONLY_FOR_CODE = frozenset({"Problem.format", "Assumed.accepted", "Recorded"})
+_ONLY_FOR_CODE = frozenset({"Problem.data"}) | frozenset({"Problem.format", "Assumed.accepted", "Recorded"})
 _KEPT_KEYWORDS = ("type", "description", "enum")
 
 

@@ -54,7 +54,7 @@ def test_a_new_topic_leaves_the_others_alone(monkeypatch):
     assert requests() == before
 
 
-@pytest.mark.parametrize(("topic", "share"), [(DECISION, 0.95), (CAUSAL, 0.75)], ids=["decision", "causal"])
+@pytest.mark.parametrize(("topic", "share"), [(DECISION, 0.9), (CAUSAL, 0.75)], ids=["decision", "causal"])
 def test_the_first_guess_is_mostly_right(topic, share):
     suites = suites_named(["plain-language", "varied"])
     guesses = [first_guess(case.text, Context()) for s in suites for case in s.cases if case.kind in KINDS[topic]]

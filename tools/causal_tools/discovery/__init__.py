@@ -1,0 +1,1 @@
+"""Learn arrows from a table, and test the ones that were given."""
