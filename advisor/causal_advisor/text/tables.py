@@ -77,6 +77,8 @@ def _is_table(rows: list[Row], split: Callable[[Line], Row], is_ruled: bool) -> 
 
 
 def _is_number(cell: str) -> bool:
+    if re.fullmatch(r"[0-9][0-9,]*(?: ?(?:/|of|out of) ?[0-9][0-9,]*)?(?: \([0-9.]+%\))?", cell):  # As "81/87 (93%)".
+        return True
     return len(cell) < 24 and bool(re.fullmatch(r"[^\w]{0,3}[0-9][0-9.,]*[^\w]?[kKmM%]?\)?", cell))
 
 
@@ -122,4 +124,6 @@ def _by_semicolons(line: Line) -> Row:
 
 def _by_commas(line: Line) -> Row:
     # Where the commas between cells have a space after them, those without one separate thousands.
-    return tuple(_cells(line, r'"[^"]{0,200}"|' + (", " if ", " in line[0] else ",")))
+    cells = tuple(_cells(line, r'"[^"]{0,200}"|' + (", " if ", " in line[0] else ",")))
+    is_a_sentence = line[0].rstrip().endswith((".", "?", ":")) and any(len(cell.text.split()) > 6 for cell in cells)
+    return () if is_a_sentence else cells

@@ -127,3 +127,42 @@ def test_the_texts_numbers_are_offered_by_kind():
     start = begin("Maybe 40% that it makes £90k.")
     assert after(OPENING[:2], start).prompt.default == "GBP"
     assert after(OPENING, start).prompt.mentioned == ("40%",)
+
+
+AN_EFFECT = ["3", "surgery", "open, needle", "success", ""]
+BY_SIZE = [*AN_EFFECT, "no", "size", "1", "yes", "small, large", "no"]
+STONES = ["81 of 87", "234/270", "192 out of 263", "55 of 80"]
+
+
+def test_an_effect_from_counts_adjusts_for_what_came_before():
+    found = answer([*BY_SIZE, "no", "2", *STONES])
+    assert (found.value, found.adjust) == (pytest.approx(0.8325 - 0.7789, abs=1e-4), ("size",))
+
+
+def test_a_hidden_common_cause_leaves_the_effect_unknown():
+    assert answer([*BY_SIZE, "yes", "1"]).verdict is False
+
+
+def test_a_trial_needs_only_its_two_arms():
+    replies = [*AN_EFFECT, "yes", "pain", "1", "yes", "", "no", "2", "30 of 40", "20 of 40"]
+    assert answer(replies).value == pytest.approx(0.25)
+
+
+def test_percentages_are_left_to_the_tools_to_ask_for():
+    advice = Advisor().solve(after([*AN_EFFECT, "yes", "no", "3"]).problem)
+    assert advice.status == "needs_input"
+    assert len(advice.questions) == 2
+
+
+def test_a_count_cannot_pass_its_total():
+    assert "81 of 87" in after([*BY_SIZE, "no", "2"]).after("90 of 87").complaint
+
+
+def test_an_effect_starts_from_what_was_read():
+    text = (
+        "| Size | Surgery | Success |\n| small | open | 81/87 |\n| small | needle | 234/270 |\n"
+        "| large | open | 192/263 |\n| large | needle | 55/80 |\n"
+        "Size affects surgery and success. The surgeons are a mixed bunch. What is the effect of surgery on success?"
+    )
+    start = begin(text, Advisor().ask(text).problem)
+    assert answer([*[""] * 11, "no", *[""] * 5], start).value == pytest.approx(0.8325 - 0.7789, abs=1e-4)

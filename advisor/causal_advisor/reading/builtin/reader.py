@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from causal_advisor.advice.model import Provenance
+from causal_advisor.reading.builtin.causal.reading import RESTATES
 from causal_advisor.reading.builtin.causal.story import story_in
 from causal_advisor.reading.builtin.follow_ups import read_follow_up
 from causal_advisor.reading.builtin.grammar.ledger import Ledger
@@ -12,6 +13,7 @@ from causal_advisor.reading.checking import Reading, check_reply
 from causal_advisor.reading.reader import Outcome
 from causal_advisor.reading.replies import Amend, Context, Decline, Draft
 from causal_advisor.text.quantities import find_quantities
+from causal_tools.wording import capitalised
 
 CONNECT = "To connect an LLM, set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server."
 HINT = (
@@ -50,7 +52,16 @@ def read_by_rules(message: str, context: Context) -> Outcome:
 
 
 def _as_a_problem(text: str, message: str, context: Context) -> Reading:
-    return check_reply(read_problem(text), message, context, is_trusted=True)
+    reply = read_problem(text)
+    reading = check_reply(reply, message, context, is_trusted=True)
+    if isinstance(reply, Draft) and reply.problem and reply.problem.model.arrows and not reading.problem:
+        # Its names are the user's own, so a fault such as a misspelt query can be shown.
+        return replace(reading, doubts=(*reply.doubts, *map(capitalised, reading.faults[-1:])) or reading.doubts)
+    # The account doubts any spare chance in a table, but these were checked against the counts in their rows.
+    unused = reply.unused if isinstance(reply, Draft) else ()
+    checked = tuple(f"The {excuse.quote} in " for excuse in unused if excuse.reason == RESTATES)
+    doubts, unplaced = (tuple(d for d in of if not d.startswith(checked)) for of in (reading.doubts, reading.unplaced))
+    return replace(reading, doubts=doubts, unplaced=unplaced)
 
 
 def _is_clear(reading: Reading) -> bool:

@@ -27,6 +27,7 @@
 - text: "Sales depend on advertising and the season. Advertising depends on the season. What should we adjust for when estimating the effect of advertising on sales?"
   adjust: [season]
 - text: "The coupon was randomised. Income influences spending, and the coupon influences spending. Do I need to adjust for anything to estimate the effect of the coupon on spending?"
+  asks: true
   adjust: []
 - text: "Talent and looks both cause fame. Are talent and looks independent?"
   verdict: true
@@ -52,6 +53,7 @@
 - text: "My model is rain -> wet_grass <- sprinkler, cloudy -> rain, cloudy -> sprinkler. Is rain independent of sprinkler given cloudy?"
   verdict: true
 - text: "Distance to college affects schooling. Schooling affects earnings. An unmeasured factor affects both schooling and earnings. Is there an instrument for the effect of schooling on earnings?"
+  asks: true
   verdict: true
 - text: "Age causes frailty and vaccination; frailty (unmeasured) causes death; vaccination affects death. What's the minimal adjustment set for the effect of vaccination on death?"
   adjust: [age]
@@ -71,6 +73,7 @@
     Mobile    20/400      60/900
     Desktop   90/600      18/100
     Device influences which page people see and whether they convert. Which page is better?
+  asks: true
   choice: New page
   value: 0.65 * 60 / 900 + 0.35 * 0.18
 - text: |
@@ -201,6 +204,103 @@
   choice: Medium
   value: 0.55
 - text: "Hi! Quick question. Neighbourhood causes school quality and test scores, school quality causes test scores. Is adjusting for neighbourhood enough to estimate the effect of school quality on test scores? Thanks"
+  asks: true
   verdict: true
 - text: "A causes B. B causes C. A doesn't affect C directly. Are A and C independent once we know B?"
   verdict: true
+- text: We have no idea what drives it. a -> b. Is the effect of a on b identifiable?
+- text: We have reason to suspect a lurking variable. a -> b. Is the effect of a on b identifiable?
+- text: |-
+    I tried the new method on the easy cases.
+    | Method | Patients | Cured |
+    | New | 50 | 45 |
+    | Old | 50 | 30 |
+    Which is better?
+- text: |-
+    Survivors:
+    | Method | Patients | Cured |
+    | New | 50 | 45 |
+    | Old | 50 | 30 |
+    Which is better?
+- text: 'Remove this arrow: z -> y. z -> x, x -> y. What should I adjust for for the effect of x on y?'
+- text: z -> x -> y, z -/-> y. What should I adjust for for the effect of x on y?
+- text: z -> x -> y, no z -> y. What should I adjust for for the effect of x on y?
+- text: |-
+    z -> x, z -> y, x -> y
+    Unobserved:
+    - z
+    Is the effect of x on y identifiable?
+- text: 'z -> x, z -> y, x -> y. Confidential: z. Is the effect of x on y identifiable?'
+- text: z -> x, z -> y, x -> y. We have x and y. Is the effect of x on y identifiable?
+- text: z -> x, z -> y, x -> y. We measure x and y. Is the effect of x on y identifiable?
+- text: z -> x, z -> y, x -> y. Only x is measured. Is the effect of x on y identifiable?
+- text: Smoking causes cancer or cancer causes smoking. Is the effect of smoking on cancer identifiable?
+- text: Stress rarely affects cancer. Stress affects smoking. Smoking affects cancer. What should I adjust for for the effect of smoking on cancer?
+- text: Neither age nor sex affects smoking. Smoking affects cancer. What should I adjust for for the effect of smoking on cancer?
+- text: Income affects diet. Parental income affects health. Diet affects health. What should I adjust for for the effect of diet on health?
+- text: |-
+    | Drug | Patients | Pain free |
+    | yes | 50 | 40 |
+    | no | 50 | 20 |
+    The drug was randomised. Does the drug reduce pain?
+- text: |-
+    Not a randomised trial:
+    | Drug | Patients | Cured |
+    | yes | 50 | 40 |
+    | no | 50 | 20 |
+    What is the effect of the drug on cure?
+- text: |-
+    | Size | Method | Success |
+    | Small | Open | 81/87 |
+    | Small | Needle | 234/270 |
+    | Large | Open | 192/263 |
+    | Large | Needle | 55/80 |
+    Size affects method and success. Which method is better for small?
+- text: |-
+    Failures / successes:
+    | | Open | Needle |
+    | Small | 6/81 | 36/234 |
+    | Large | 71/192 | 25/55 |
+    Size affects treatment and success. Which is better?
+- text: |-
+    | Plan | Success | Failure |
+    | A | 100 | 20 |
+    | B | 60 | 50 |
+    Which should I choose?
+- text: |-
+    | Plan | Good | Bad |
+    | A | 100 | 20 |
+    | B | 60 | 50 |
+    Which is best?
+- text: |-
+    | Arm | Patients | Cured | Cure rate |
+    | Drug | 50 | 40 | 85% |
+    | Placebo | 50 | 20 | 40% |
+    This was a randomised trial. Which is better?
+- text: age -> x, age -> y, x -> y. adjust(x -> w)
+- text: Exercise reduces the effect of age on health. Is the effect of exercise on health identifiable?
+- text: z -> x, z -> y, x -> y, z is unobserved. Is the effect of x on y identifiable?
+  verdict: false
+- text: unknown factor -> x, unknown factor -> y, x -> y. Is the effect of x on y identifiable?
+  verdict: false
+- text: |-
+    | Drug | Patients | Not cured |
+    | yes | 50 | 40 |
+    | no | 50 | 20 |
+    The drug was randomised. Which is better?
+  choice: 'no'
+  value: 20 / 50
+- text: |-
+    | Arm | Patients | Cured |
+    | Drug | 50 | 40 (80%) |
+    | Placebo | 50 | 20 (40%) |
+    This was a randomised trial. What is the effect of placebo on cure?
+  value: 0.4 - 0.8
+- text: Age -> Statin use, Age -> Stroke, Statin use -> Stroke. adjust(Statin use -> Stroke, by=[Age])
+  adjust:
+  - age
+- text: a -> x, a -> y, b -> x, b -> y, x -> y. Should I adjust for a when estimating the effect of x on y?
+  verdict: true
+  adjust:
+  - a
+  - b

@@ -80,7 +80,7 @@ ASKED_BACK = {
         "chance of lung given smoke, and what is the chance of tub?",
         "chance of dysp if we force smoke and xray is positive",
         "The patient has dysp. What is the chance of lung if we prevent smoking?",
-        "does smoking cause lung?",
+        "does smoking cause lung more than bronc?",
         "what should I do?",
         "P(lungs=yes)",
     ],

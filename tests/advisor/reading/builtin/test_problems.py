@@ -82,6 +82,8 @@ def test_the_guide_shows_what_happens(text: str, reply: str) -> None:
     if reply.startswith("asks"):
         assert advice.status == "needs_input"
         assert reply.removeprefix("asks").strip(": ") in " ".join(question.text for question in advice.questions)
+    elif reply.startswith("adjust for "):
+        assert advice.answer.adjust == (reply.removeprefix("adjust for "),)
     else:
         choice, _, value = reply.rpartition(", ")
         assert advice.answer.value == pytest.approx(float(value), rel=0.002)

@@ -114,6 +114,8 @@ def _columns(figures: Sequence[int], headings: Sequence[str], sides: Sequence[Si
     names = {at: re.sub(r",? ?(?:n )?\((?:%|n)\)", "", headings[at]) for at in figures}
     are_two_ways = len(figures) > 1 and are_opposite(names[figures[0]], names[figures[1]])
     sizes = [at for at in figures[2 * are_two_ways :] if _is_a_size(names[at])]
+    if len(figures) == 2 and not are_two_ways and re.fullmatch(r"\w+s \w+ed", " ".join(names.values())):
+        sizes = sizes or [at for at in figures[:1] if not polarity(names[at])]  # As in "Plants" and "Flowered".
     events = [at for at in figures if at not in sizes]
     if len(sizes) == 1 and not events:
         return [], {sizes[0]: [()]}

@@ -32,7 +32,7 @@ _NEVER_IN_A_NAME = ("person", "be", "helper", "relative", "if", "joiner", "else"
 _NOT_IN_PROSE = ("preposition", "not", "have", "report", "limit", "evasion", "number", "filler")
 _NO_NAME = re.compile(
     r"\b(?:it|them|both|each|all|none|no|not|never|nothing|everything|something|anything|others?|either|those|these|this"
-    r"|only|same|vice|versa|through|before|after|because|except|un(?:measured|observed)|hidden|latent|former|latter"
+    r"|only|same|vice|versa|through|before|after|because|except|un(?:measured|observed)|hidden|latent|unknown|former|latter"
     r"|(?!fami|supp|dai|week|month|year|ear|assemb|rep)\w{3,}ly)\b|^\w \w$",
     re.IGNORECASE,
 )
@@ -63,7 +63,8 @@ def key(phrase: str) -> frozenset[str]:
 def are_close(one: str, other: str) -> bool:
     """Whether two names could be one thing: they share a word, or nearly so."""
     return any(
-        len(a) > 2 and (a == b or _are_kin(a, b) or (len(a) > 4 and SequenceMatcher(None, a, b).ratio() > 0.8))
+        len(a) > 2
+        and (a == b or _are_kin(a, b) or (len(a) > 4 and a[0] == b[0] and SequenceMatcher(None, a, b).ratio() > 0.8))
         for a in key(one)
         for b in key(other)
     )

@@ -23,11 +23,14 @@ from causal_tools.spec.inputs import Input
 from causal_tools.wording import listed, quoted
 
 NO_GRAPH = "This asks about cause and effect. Which things cause which? Write each as “A causes B”, or as A -> B."
+_OR_GO_ON = " In a chat, “go ahead” sets it aside."
+RESTATES = "It agrees with the counts beside it."
 _NO_QUESTION = (
     "What would you like to know? You can ask whether the effect of A on B can be estimated, what to adjust for, "
     "or what the effect is."
 )
 _OF_ANY_PROBLEM = ("choose", "helps", "target", "suffices", "raises", "lowers")  # A decision may be put this way too.
+_CASES = {"good", "bad", "success", "failure"}
 _OF_PAYOFFS = re.compile(r"\b(?:pay-?offs?|profits?|costs?|loss(?:es)?|revenues?|returns?|points|utilit\w+)\b", re.I)
 
 
@@ -43,10 +46,13 @@ def is_about_causes(story: Story, ledger: Ledger) -> bool:
     if story.of_kind("causes", "trial", "randomised", "confounder", "sole"):
         return not having(prose, "share")
     try:
-        counts_in(story.tables[0])
+        sides = counts_in(story.tables[0]).sides
     except Unclear:
         return False
-    return bool(kinds) and not having(prose, "share", "chance") and not _OF_PAYOFFS.search(ledger.text)
+    # Options against "Good" and "Bad" may as well be payoffs as counts.
+    may_be_payoffs = len(sides) == 2 and not sides[1].heading and {*map(str.casefold, sides[1].states)} <= _CASES
+    may_be_payoffs = may_be_payoffs or bool(having(prose, "share", "chance") or _OF_PAYOFFS.search(ledger.text))
+    return bool(kinds or not story.unread) and not may_be_payoffs
 
 
 def read_causes(story: Story) -> Draft:
@@ -55,7 +61,7 @@ def read_causes(story: Story) -> Draft:
     table = counts_in(story.tables[0]) if story.tables else None
     doubts = [
         f"I could not read {quoted(words[:200])}. If it bears on the causes, can you put it as “A causes B” or "
-        "“A is not measured”? If not, leave it out."
+        f"“A is not measured”? If not, leave it out.{_OR_GO_ON}"
         for words in story.unread
     ]
     try:
@@ -69,12 +75,12 @@ def read_causes(story: Story) -> Draft:
             complete_for_an_effect(graph, about[0], in_the_table)
         network = network_of(graph, in_the_table)
     except Unclear as unclear:
-        return Draft(problem=None, doubts=(*doubts[:2], str(unclear)))
+        return Draft(problem=None, doubts=(*(d.removesuffix(_OR_GO_ON) for d in doubts[:2]), str(unclear)))
     inputs, facts = _counted(table, in_the_table) if table else ((), ())
     doubts += graph.doubts or [_NO_QUESTION] * (not queries and not doubts)
     problem = Problem(inputs=inputs, model=network.model_copy(update={"facts": facts}))
     problem = problem.model_copy(update={"questions": _as_meant(queries, scene, problem)})
-    return Draft(problem=problem, unused=_unused(story, scene, table), doubts=tuple(doubts[:3]))
+    return Draft(problem=problem, unused=_unused(scene, table), doubts=tuple(doubts[:3]))
 
 
 def _as_meant(queries: list[str], scene: Scene, problem: Problem) -> tuple[str, ...]:
@@ -141,10 +147,10 @@ def cases_in_words(cell: Mapping[str, str]) -> str:
     return f"number where {where}"[:400] if cell else "number in all"
 
 
-def _unused(story: Story, scene: Scene, table: Counts | None) -> tuple[Unused, ...]:
+def _unused(scene: Scene, table: Counts | None) -> tuple[Unused, ...]:
     names = [*scene.cast.states, *(state for states in scene.cast.states.values() for state in states)]
-    reasons = dict.fromkeys(names, "It is part of a name.") | dict.fromkeys(story.captions, "It sets the scene.")
-    reasons |= dict.fromkeys(table.percentages if table else (), "It agrees with the counts beside it.")
+    reasons = dict.fromkeys(names, "It is part of a name.")
+    reasons |= dict.fromkeys(table.percentages if table else (), RESTATES)
     return tuple(Unused(quote=words, reason=why) for words, why in reasons.items() if any(map(str.isdigit, words)))
 
 
@@ -166,6 +172,6 @@ def queries_about(problem: Problem, message: str) -> tuple[str, ...]:
         asks = [ask for ask in asks if ask.kind in ("raises", "lowers") and not model.knows]
     names = [name for name in model.variables if name in model.states]
     cast = Cast({name: model.states[name] for name in names}, {model.variables[name].words: name for name in names})
-    scene = Scene(cast, has_numbers=bool(problem.model.facts) or all(map(model.has_a_mechanism, names)))
+    scene = Scene(cast, has_numbers=bool(problem.model.facts))
     scene.cause, scene.outcome = effect_in_hand(problem)
     return _as_meant([query for ask in asks for query in queries_for(ask, scene)], scene, problem)

@@ -10,7 +10,7 @@ from causal_advisor.reading.builtin.grammar.ledger import Unclear
 ARROW = re.compile(r"\s*(<[-–—=]+>|[-–—=]+>|<[-–—]+|[→←↔⟶⇒])\s*")
 
 _SEEN = r"(?:measured|observed|recorded|logged|tracked|observable|available|in (?:the|our|my) data(?:set)?)"
-_UNSEEN = rf"(?:hidden|latent|un{_SEEN}|(?:not|never) (?:be )?{_SEEN})"
+_UNSEEN = rf"(?:hidden|latent|unknown|un{_SEEN}|(?:not|never) (?:be )?{_SEEN})"
 _RANDOM = r"(?:randomi[sz]ed|randomly (?:assigned|allocated)|(?:assigned|allocated|given) (?:at random|randomly))"
 _BE = r"(?:is|are|was|were)"
 _ACTS = (
@@ -84,7 +84,7 @@ def said_in(sentence: str, before: list[Said]) -> list[Said]:
     """`before` is what the sentence before said, for "it" and "both"."""
     sentence = re.sub(
         r"^(?:(?:and|also|but|so|then|finally|in addition|note that|assume|suppose|given|add|what if|if|that|with"
-        r"|where|(?:i|we) (?:think|believe|know|have(?=.*>)))[,:]? )+",
+        rf"|where|{_WE}(?:think|believe|know)|(?:{_WE}have|{_GRAPH} is)(?=.*>))[,:]? )+",
         "",
         sentence.strip(" ,"),
         flags=re.IGNORECASE,
@@ -192,6 +192,7 @@ def _clause(subject: str, kind: str, objects: str, before: list[Said]) -> list[S
         if len(targets) != 2:
             raise Unclear(objects)
     else:
+        objects = re.sub(r"\band (?:also )?(?:on|by) ", "and ", objects)
         targets = _names(objects.replace(" or ", " and ") if kind in ("spares", "shields") else objects, said)
     if _NAMELESS.fullmatch(subject) and kind == "causes" and len(targets) == 2:
         return [*said, Said("shares", tuple(targets))]

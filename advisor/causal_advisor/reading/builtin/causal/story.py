@@ -4,10 +4,12 @@ import re
 from dataclasses import dataclass, field, replace
 
 from causal_advisor.reading.builtin.causal.asks import Ask, ask_in
+from causal_advisor.reading.builtin.causal.counts import SIZES
+from causal_advisor.reading.builtin.causal.names import BAD, GOOD
 from causal_advisor.reading.builtin.causal.statements import ARROW, Said, said_in
 from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.sentences import sentences_of
-from causal_advisor.reading.builtin.grammar.tokens import having, tokenise
+from causal_advisor.reading.builtin.later.words import NEGATIONS, lowered, vocabulary
 from causal_advisor.text.tables import PastedTable, find_tables
 from causal_tools.registry import TOOLS
 
@@ -21,19 +23,15 @@ _SAYS_NOTHING = re.compile(
     r"(?:hi|hello|hey|thanks|thank you|ok(?:ay)?|query|(?:a )?(?:quick )?question|any ideas)(?: there)?",
     re.IGNORECASE,
 )
-_INTRODUCES = re.compile(
-    r"(?:here|below) (?:is|are)|(?:i|we) (?:have|compared|tried|tested|ran)|(?:data|results) ", re.I
-)
 _TRIAL = re.compile(r"(?<![\w-])(?:randomi[sz]ed(?: controlled)? (?:trial|experiment|test|study)|RCT)\b", re.IGNORECASE)
-# An introduction with one of these may say how cases were picked or treated.
-_BEARS = re.compile(
-    r"\b(?:random\w*|only|who|whose|which|that|because|since|more|most\w*|less|tend\w*|usually|often|select\w*|cho[so]\w+"
-    r"|pick\w*|match\w*|sampl\w*|drop\w*|exclu\w*|remov\w*|missing|lost|but|after|among|volunt\w*|confound\w*|bias\w*"
-    r"|un\w+ed|hidden|latent|partial\w*|incomplete|part|some|wrong|reversed?|backwards?|controls|got|gave|given|went|per"
-    r"|thousands|percent\w*|average|mean|\w+er (?:\w+s|people))\b|%",
-    re.IGNORECASE,
+# A caption with any other word may say how cases were picked or treated.
+_OF_A_CAPTION = vocabulary(
+    """here below is are i we have ran my our the a an this these following of by in from and for , ( ) data result~
+    table counts outcome~ rate~ study causal dag graph diagram model arrows edges links structure assume consider"""
 )
-_TELLS = ("not", "if", "cause", "limit", "correction", "evasion", "share", "change", "helper")
+_OF_A_CAPTION |= SIZES - {"treated"} | (GOOD | BAD) - vocabulary("survivor~")
+_LONGEST_SENTENCE = 1000
+_RATIO = re.compile(r"(?:^|\()(?:\w+ )?\w+ ?(?:/| out of ) ?\w+\)?$")
 
 
 @dataclass
@@ -76,6 +74,9 @@ def _read(quote: str, story: Story, before: list[Said], *, is_question: bool) ->
     for short, full in ((r"\bcan't", "cannot"), (r"n't\b", " not"), (r"\b(what|there|that|here|it)'s", r"\1 is")):
         words = re.sub(short, full, words.replace("'m ", " am ").replace("'d like", " would like"), flags=re.IGNORECASE)
     words = words.strip(" }") if ARROW.search(words) else " ".join(words.split()).strip("{}")
+    if len(words) > _LONGEST_SENTENCE:
+        story.unread.append(quote)
+        return
     if not words.strip(" :") or _SAYS_NOTHING.fullmatch(words.strip(":,")):
         return
     pieces = (
@@ -103,13 +104,11 @@ def _is_stated(words: str, quote: str, story: Story, before: list[Said]) -> bool
         story.said += [replace(claim, quote=quote) for claim in said_in(words.rstrip(":"), before)]
         return True
     except Unclear:
-        head, colon, rest = words.partition(":")
-    if ARROW.search(head) or not (colon or _INTRODUCES.match(head) or _TRIAL.search(head)):
+        head, _, rest = words.partition(":")
+    caption, trials = _TRIAL.subn("", head)
+    headings = {word for table in story.tables for cell in table.header for word in lowered(cell.text)}
+    if not (_OF_A_CAPTION | headings - NEGATIONS).issuperset(lowered(_RATIO.sub("", caption))):
         return False
-    if _TRIAL.search(head):
-        story.said.append(Said("trial", quote=quote))
-    head = re.sub(r"^(?:here|below) (?:is|are)", "", _TRIAL.sub("", head), flags=re.IGNORECASE)
-    if _BEARS.search(head) or having(tokenise(head), *_TELLS, "be") or len(head.split()) > 16:
-        return False
-    story.captions.append(head.strip())
+    story.said += [Said("trial", quote=quote)] * trials
+    story.captions.append(caption.strip())
     return not rest.strip() or _is_stated(rest.strip(), quote, story, before)
