@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from causal_tools.causal.gaps import TooManyGaps, gaps_for, is_identified
 from causal_tools.causal.knowledge.known import Knowledge, knowledge_of, unknown_inputs
+from causal_tools.causal.refutation import require_possible
 from causal_tools.causal.simplifying import simplified
 from causal_tools.equations import abduction
 from causal_tools.errors import Contradiction, ProblemError
@@ -26,7 +27,9 @@ def with_gaps(problem: Problem, averages: Sequence[Average]) -> Problem:
     try:
         for average in (average for average in averages if not abduction.applies(problem, average)):
             knowledge = knowledge_of(stand_in(problem), {}, Draws())
-            gaps |= dict.fromkeys(_gaps(knowledge, simplified(knowledge.setup, average)))
+            simple = simplified(knowledge.setup, average)
+            require_possible(knowledge, simple.given)
+            gaps |= dict.fromkeys(_gaps(knowledge, simple))
     except (Contradiction, TooManyGaps):
         return problem
     for name in sorted({str(getattr(gap.subject, "variable", "")) for gap in gaps} & model.knows.keys()):

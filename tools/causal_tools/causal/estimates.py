@@ -48,6 +48,7 @@ class Estimate:
     reason: str | None = None  # Why nothing can be said, if that is more than want of identification.
     is_identified: bool = True  # Some numbers that could be observed would give a point.
     is_across_worlds: bool = False  # It needs one variable's values in two worlds at once.
+    is_where_bounds_meet: bool = False
     used: tuple[str, ...] = ()  # The variables whose numbers were used.
     set_in_trials: tuple[str, ...] = ()  # Those whose effects were taken from experiments.
     background: tuple[Figure, ...] = ()
@@ -169,9 +170,7 @@ class Estimator:
 
     def _from_bounds(self, average: Average) -> Estimate:
         knowledge, setup = self.knowledge, self.knowledge.setup
-        is_unbounded = any(
-            name not in setup.model.states for name in setup.graph.named(asked_about(setup, average.potentials))
-        )
+        is_unbounded = asked_about(setup, average.potentials) & setup.bare
         if is_unbounded or not (knowledge.facts or setup.mechanisms):
             return Estimate()
         try:
@@ -181,7 +180,7 @@ class Estimator:
         if self._misfit and not bounds.notes:
             raise self._misfit
         if bounds.high - bounds.low <= _TIE * max(abs(bounds.low), abs(bounds.high), 1e-3):
-            return Estimate((bounds.low, bounds.low), notes=bounds.notes)
+            return Estimate((bounds.low, bounds.low), is_where_bounds_meet=True, notes=bounds.notes)
         return Estimate((bounds.low, bounds.high), Guarantee(is_sharp=bounds.is_sharp), notes=bounds.notes)
 
     def values(self, average: Average) -> Array:
@@ -191,11 +190,13 @@ class Estimator:
         if abduction.applies(self.problem, average):
             return np.broadcast_to(abduction.estimate(self.problem, average, batch, self.draws).value, size)
         knowledge = self.knowledge
-        if found := point_of(knowledge, simplified(knowledge.setup, average)):
-            return np.where(knowledge.setup.tables.valid, np.broadcast_to(found.value.table, size), np.nan)
-        spend(size * _WORK_FOR_A_MEMBER)
-        is_valid = knowledge.setup.tables.valid
-        return np.array([self._bounded_member(average, at) if is_valid[at] else np.nan for at in range(size)])
+        found, is_valid = point_of(knowledge, simplified(knowledge.setup, average)), knowledge.setup.tables.valid
+        values = np.where(is_valid, np.broadcast_to(found.value.table if found else np.nan, size), np.nan)
+        # A few open members are the extreme ones, and not worth a linear program each.
+        if len(unsettled := np.flatnonzero(is_valid & np.isnan(values))) > is_valid.sum() / 2:
+            spend(len(unsettled) * _WORK_FOR_A_MEMBER)
+            values[unsettled] = [self._bounded_member(average, at) for at in unsettled.tolist()]
+        return values
 
     def _bounded_member(self, average: Average, at: int) -> float:
         by_name = {given.name: given for given in self.problem.inputs}

@@ -6,8 +6,9 @@ from itertools import combinations
 
 import numpy as np
 
+from causal_tools.causal.knowledge.fitting import POINTS
 from causal_tools.causal.knowledge.known import Knowledge, agree
-from causal_tools.causal.knowledge.setup import Setup, relabelled
+from causal_tools.causal.knowledge.setup import Ref, Setup, relabelled
 from causal_tools.causal.worlds import Group, Worlds, worlds_given
 from causal_tools.factors.algebra import (
     CANDIDATE,
@@ -58,9 +59,9 @@ def asked_about(setup: Setup, potentials: Iterable[Potential]) -> int:
 
 
 def whole_view(knowledge: Knowledge, asked: int) -> View:
-    """All that the question, the facts or a table speaks of."""
+    """All that the question, the facts or a table speaks of. Averages alone do not make a quantity measured."""
     setup = knowledge.setup
-    kept = asked | knowledge.variables | setup.mechanisms
+    kept = asked | knowledge.variables & ~setup.bare | setup.mechanisms
     for variable in members(setup.mechanisms):
         kept |= setup.graph.parents[variable]
     graph = setup.graph if kept == setup.graph.nodes else setup.graph.projected(kept)
@@ -69,7 +70,7 @@ def whole_view(knowledge: Knowledge, asked: int) -> View:
 
 def extras(setup: Setup, asked: int, among: int, set_: int) -> list[int]:
     """Sets of further variables to bring in, the smallest first."""
-    pool = among & ~asked
+    pool = among & ~asked & ~setup.bare
     if pool.bit_count() <= _MOST_TO_COMBINE:
         singles = [1 << variable for variable in members(pool)]
         return [sum(some) for size in range(len(singles) + 1) for some in combinations(singles, size)]
@@ -105,13 +106,21 @@ def with_every_arrow(graph: MixedGraph) -> MixedGraph:
 
 
 def point_of(knowledge: Knowledge, average: Average) -> Point | None:
+    """In a batch, a small view may settle only the members with extreme numbers, so later views fill in the rest."""
+    found = None
     for view in views_of(knowledge, average.potentials):
         try:
-            if (value := settled(mean_in(knowledge, view, average))) is not None:
-                return Point(value, view)
+            value = settled(mean_in(knowledge, view, average))
         except NotIdentified:
             continue
-    return None
+        if value is None:
+            continue
+        if found:
+            value = combine(lambda old, new: np.where(np.isnan(old), new, old), found.value, value)
+        found = Point(value, view)
+        if not (np.isnan(value.table) & knowledge.setup.tables.valid).any():
+            break
+    return found
 
 
 def settled(factor: Factor) -> Factor | None:
@@ -183,31 +192,40 @@ def weights_of(knowledge: Knowledge, view: View, worlds: Worlds, group: Group) -
         return [relabelled(tables[worlds.nodes[node].variable], dict(worlds.refs_of(node))) for node in group.nodes]
     if (refs := worlds.assignment(group)) is None:
         raise NotIdentified
-    found = []
+    best = None
+    for factor, terms in _by_each_regime(knowledge, view, worlds, group, refs):
+        is_settled = agree(factor).table.all()
+        best = (factor, terms) if is_settled or best is None else best
+        if is_settled:
+            break
+    if best is None:
+        raise NotIdentified
+    view.terms.update(dict.fromkeys(best[1]))
+    return [best[0]]
+
+
+def _by_each_regime(
+    knowledge: Knowledge, view: View, worlds: Worlds, group: Group, refs: dict[int, Ref]
+) -> Iterator[tuple[Factor, list[tuple[int, Term]]]]:
+    """The group's factor from each kind of study that identifies it, and the terms that it took."""
     for regime in (regime for regime in view.regimes if not regime & group.variables):
         estimand = c_factor(view.graph.without_arrows_into(regime), group.variables)
         if isinstance(estimand, Hedge):
             continue
         terms: dict[Term, None] = {}
         factor = _evaluated(knowledge, regime, estimand, terms, {})
+        if any(_needs_more_than_averages(view, worlds, term) for term in terms):
+            continue
         # The formula may name variables that its value does not depend on, but for the noise in counts.
-        idle = [axis for axis in factor.scope if axis < CANDIDATE and axis not in refs]
-        summed = marginalised(factor, idle)
-        found.append(
-            (
-                relabelled(Factor(summed.scope, summed.table * summed.table.size / factor.table.size), refs),
-                regime,
-                terms,
-            )
-        )
-        if agree(found[-1][0]).table.all():
-            found = found[-1:]
-            break
-    if not found:
-        raise NotIdentified
-    factor, regime, terms = found[0]
-    view.terms.update(dict.fromkeys((regime, term) for term in terms))
-    return [factor]
+        summed = marginalised(factor, [axis for axis in factor.scope if axis < CANDIDATE and axis not in refs])
+        mean = Factor(summed.scope, summed.table * summed.table.size / factor.table.size)
+        yield relabelled(mean, refs), [(regime, term) for term in terms]
+
+
+def _needs_more_than_averages(view: View, worlds: Worlds, term: Term) -> bool:
+    """A bare quantity's stand-in values may be conditioned on only to rebuild the joint distribution that they came from."""
+    is_a_link_of_the_chain_rule = term.given == view.graph.nodes & (term.of - 1) and not worlds.sets_anything
+    return bool(term.given & worlds.setup.bare) and not is_a_link_of_the_chain_rule
 
 
 def _evaluated(
@@ -226,8 +244,10 @@ def _evaluated(
         return marginal(factors, sizes_of(factors))
     if isinstance(estimand, Sum):
         return marginalised(value(estimand.body), members(estimand.over))
-    # Where nobody was seen, the ratio is anybody's guess, so it must differ between the candidates.
-    guess = Factor((CANDIDATE,), np.array([0.31, 0.67]))
+    top, bottom = value(estimand.top), value(estimand.bottom)
+    # Where nobody was seen, the ratio is anybody's guess, so it must differ between the cells and the candidates.
+    sizes = {axis: size for axis, size in sorted(sizes_of([top, bottom]).items()) if axis < CANDIDATE}
+    guess = np.random.default_rng(len(done)).uniform(0.1, 0.9, (*sizes.values(), POINTS))
     return combine(
-        lambda a, b, c: np.where(b > 0, a / (b + (b == 0)), c), value(estimand.top), value(estimand.bottom), guess
+        lambda a, b, c: np.where(b > 0, a / (b + (b == 0)), c), top, bottom, Factor((*sizes, CANDIDATE), guess)
     )

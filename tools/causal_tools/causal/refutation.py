@@ -1,15 +1,15 @@
 """Whether what is given is possible, and whether the numbers fit the arrows."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import replace
 from math import prod
 
 import numpy as np
 
 from causal_tools.causal.knowledge.known import Knowledge
 from causal_tools.causal.knowledge.setup import relabelled
-from causal_tools.causal.knowledge.studies import Study, is_of_one_world
-from causal_tools.causal.points import NotIdentified, View, mean_in, settled, whole_view
+from causal_tools.causal.knowledge.studies import Known, Study, is_of_one_world
+from causal_tools.causal.points import NotIdentified, asked_about, mean_in, point_of, settled, whole_view
 from causal_tools.causal.worlds import worlds_given
 from causal_tools.errors import Contradiction
 from causal_tools.factors.algebra import Factor, aligned, constant, marginalised
@@ -18,7 +18,7 @@ from causal_tools.graphs.mixed import members
 from causal_tools.language.binding import Bound
 from causal_tools.network.conditions import impossible
 from causal_tools.network.facts import statement_in_words
-from causal_tools.network.potentials import across_worlds_in_words
+from causal_tools.network.potentials import Average, across_worlds_in_words, all_of
 from causal_tools.spec.inputs import PROBABILITY
 from causal_tools.wording import amount, listed
 
@@ -40,11 +40,22 @@ def require_possible(knowledge: Knowledge, given: Sequence[Bound]) -> None:
         tables = [
             relabelled(setup.table(worlds.nodes[n].variable) or constant(1), dict(worlds.refs_of(n))) for n in nodes
         ]
-        return bool(conditioned([constant(1), *tables, *worlds.events])[1].any())
+        return bool(conditioned([constant(1), *tables, *worlds.events])[1].any()) and not _is_ruled_out(
+            knowledge, tests
+        )
 
     if given and not is_possible(given):
         tests = {across_worlds_in_words(setup.model, test): test for test in given}
         raise impossible(list(tests), lambda some: is_possible([tests[words] for words in some]))
+
+
+def _is_ruled_out(knowledge: Knowledge, tests: Sequence[Bound]) -> bool:
+    """By stated chances. That nobody was counted in a group does not make it impossible."""
+    studies = knowledge.studies
+    if not tests or any(study.cases for study in studies) or all(study.joint.table.all() for study in studies):
+        return False
+    found = point_of(knowledge, Average((all_of(tests),)))
+    return found is not None and not found.value.table.any()
 
 
 def misfit(knowledge: Knowledge) -> Contradiction | None:
@@ -58,9 +69,9 @@ def misfit(knowledge: Knowledge) -> Contradiction | None:
 def _dependence(knowledge: Knowledge, study: Study) -> Contradiction | None:
     """A likelihood-ratio test of each variable against the earlier ones that it should be independent of."""
     setup = knowledge.setup
-    graph = setup.graph.without_arrows_into(study.randomised).projected(study.variables)
-    for variable in members(study.variables & ~study.randomised):
-        earlier, pillow = study.variables & ((1 << variable) - 1), graph.pillow(variable)
+    graph = setup.graph.without_arrows_into(study.randomised).projected(study.variables & ~setup.bare)
+    for variable in members(graph.nodes & ~study.randomised):
+        earlier, pillow = graph.nodes & ((1 << variable) - 1), graph.pillow(variable)
         known = settled(marginalised(study.joint, members(study.variables & ~earlier & ~(1 << variable))))
         if earlier == pillow or known is None or np.isnan(known.table).any():
             continue
@@ -88,26 +99,31 @@ def _dependence(knowledge: Knowledge, study: Study) -> Contradiction | None:
 
 def _stated_misfit(knowledge: Knowledge) -> Contradiction | None:
     """Recompute each stated rate through the graph's factorisation, with the experiments last."""
-    setup, whole = knowledge.setup, whole_view(knowledge, 0)
+    setup = knowledge.setup
     facts = [known for known in knowledge.facts if known.statement.kind != "count" and is_of_one_world(known.statement)]
     for known in facts[:_MOST_FACTS]:
-        with suppress(NotIdentified):
-            implied = settled(
-                mean_in(
-                    knowledge,
-                    View(whole.graph, tuple(sorted(whole.regimes)), whole.mechanisms),
-                    known.statement.average,
-                )
+        implied, stated = _implied(knowledge, known.statement.average), float(known.value[0])
+        unit = PROBABILITY if known.statement.kind == "chance" else None
+        # An average near zero is no more exact than the others of its kind.
+        leeway = _LEEWAY * (1 if unit else max(abs(float(k.value[0])) for k in facts if _is_alike(k, known)))
+        if implied is not None and abs(implied - stated) > leeway + 1e-9:
+            return Contradiction(
+                f"the {statement_in_words(setup.model, known.statement)} is {amount(stated, unit)}, but with these "
+                f"arrows the other numbers make it {amount(implied, unit)}. Is a number wrong, or is an arrow or a "
+                "hidden common cause missing?",
+                {"what the others imply": implied} if unit else None,
             )
-            stated, unit = float(known.value[0]), PROBABILITY if known.statement.kind == "chance" else None
-            if (
-                implied is not None
-                and abs(float(implied.table) - stated) > _LEEWAY * (1 if unit else abs(stated)) + 1e-9
-            ):
-                return Contradiction(
-                    f"the {statement_in_words(setup.model, known.statement)} is {amount(stated, unit)}, but with these "
-                    f"arrows the other numbers make it {amount(float(implied.table), unit)}. Is a number wrong, or is "
-                    "an arrow or a hidden common cause missing?",
-                    {"what the others imply": float(implied.table)} if unit else None,
-                )
     return None
+
+
+def _is_alike(one: Known, other: Known) -> bool:
+    return one.statement.subject == other.statement.subject
+
+
+def _implied(knowledge: Knowledge, average: Average) -> float | None:
+    whole = whole_view(knowledge, asked_about(knowledge.setup, average.potentials))
+    try:
+        value = settled(mean_in(knowledge, replace(whole, regimes=tuple(sorted(whole.regimes))), average))
+    except NotIdentified:
+        return None
+    return None if value is None else float(value.table)

@@ -1,6 +1,6 @@
 """Put a question in its simplest form, so that it needs the numbers of as few variables as can be."""
 
-from causal_tools.causal.knowledge.setup import Setup
+from causal_tools.causal.knowledge.setup import Setup, draws_behind
 from causal_tools.causal.worlds import Worlds
 from causal_tools.errors import ProblemError
 from causal_tools.language.binding import Bound, Call, InState
@@ -23,7 +23,21 @@ def simplified(setup: Setup, average: Average) -> Average:
     given = tuple(with_leaves(test, plain) for test in average.given)
     for formula in (*summands, *given):
         _require_only_averages(setup, formula, is_linear=formula not in given)
+    _require_untangled(setup, average)
     return Average(tuple(summands), given)
+
+
+def _require_untangled(setup: Setup, average: Average) -> None:
+    """A random quantity cannot be set beside a variable that depends on it in some unstated way."""
+    draws, model = draws_behind(setup.problem), setup.model
+    for name in [p.variable for p in average.potentials if p.variable not in setup.index and draws[p.variable]]:
+        parts = [part for potential in average.potentials for part in setup.discrete_parts(potential)]
+        for other in setup.graph.named(setup.graph.ancestors(setup.graph.mask(part.variable for part in parts))):
+            if draws[other] & draws[name] and not model.has_a_mechanism(other):
+                raise ProblemError(
+                    f"the answer needs to know how {other} depends on {min(draws[other] & draws[name])}, which is "
+                    f"drawn at random. Give {other} a table or formula, or give that quantity states."
+                )
 
 
 def _summands(formula: Bound) -> list[Bound]:

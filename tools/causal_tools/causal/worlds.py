@@ -55,6 +55,10 @@ class Worlds:
             self._refs[potential] = refs[index[potential.variable]]
         return self._refs[potential]
 
+    @property
+    def sets_anything(self) -> bool:
+        return any(potential.settings for potential in self._refs)
+
     def seen(self, ref: Ref) -> Ref:
         """An observed node is as good as its state. That is what makes y[x=yes] the same as y, once x=yes is seen."""
         return ~self.observed[ref] if ref in self.observed else ref

@@ -174,7 +174,9 @@ def settings_in(model: Structure, text: str, depth: int = 0) -> dict[str, Settin
 def _setting(model: Structure, name: str, term: str, value: str, depth: int) -> Setting:
     if not is_counterfactual(value) and (test := as_state(model, term)):
         return test.state
-    formula = bound_across_worlds(model, value, depth)
+    # The variable itself may stand here, even if its states carry no numbers.
+    vocabulary = Vocabulary([*model.vocabulary.numbers, name], model.states)
+    formula = bound_across_worlds(replace(model, vocabulary=vocabulary), value, depth)
     if isinstance(formula, Potential) and formula.variable == name:
         return formula
     if name in model.states:

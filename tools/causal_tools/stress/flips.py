@@ -74,11 +74,25 @@ def changes_along(
     probe: Probe, lines: Sequence[Line], responses: Sequence[Response], held: Mapping[str, float], favourite: str | None
 ) -> list[Change]:
     changes = _changes(lines, responses, favourite)
+    first = {name: (values, response) for (name, values), response in zip(lines, responses, strict=True)}
     for _ in range(_REFINEMENTS if changes else 0):
         lines = [(change.input, np.linspace(change.low, change.high, _CUTS)) for change in changes]
         changes = _changes(lines, along(probe, lines, held), favourite)[: _MOST_CHANGES_EACH * len(held)] or changes
+    changes = [
+        replace(change, low=0.0, high=0.0) if _is_a_tie_at_zero(change, *first[change.input]) else change
+        for change in changes
+    ]
     # The edge of what is proper was refined too, since a flip can hide just inside it.
     return [change for change in _joined(changes) if change.before and change.after and change.before != change.after]
+
+
+def _is_a_tie_at_zero(change: Change, values: Array, response: Response) -> bool:
+    """Near ties count as ties, which would put a flip that belongs at zero a hair to one side of it."""
+    is_zero = values == 0
+    return abs(change.at) < np.abs(values[~is_zero]).min(initial=np.inf) and all(
+        label in response.regrets and (response.regrets[label][is_zero] == 0).any()
+        for label in (change.before or "", change.after or "")
+    )
 
 
 def _joined(changes: Sequence[Change]) -> list[Change]:

@@ -6,13 +6,14 @@ from math import prod, sqrt
 
 import numpy as np
 
+from causal_tools.causal.knowledge.fitting import POINTS
 from causal_tools.causal.knowledge.known import Knowledge
-from causal_tools.causal.knowledge.studies import Known
-from causal_tools.causal.points import point_of
+from causal_tools.causal.knowledge.setup import Setup
+from causal_tools.causal.knowledge.studies import Known, Study, measure_of
 from causal_tools.causal.simplifying import simplified
 from causal_tools.graphs.mixed import members
-from causal_tools.language.binding import names_in
-from causal_tools.network.facts import assumptions_of
+from causal_tools.language.binding import Call, names_in
+from causal_tools.network.facts import Statement, assumptions_of
 from causal_tools.network.potentials import Average
 
 _ROUNDING = 0.006
@@ -45,20 +46,38 @@ def has_ranges(knowledge: Knowledge) -> bool:
 
 def requirements_of(knowledge: Knowledge) -> Iterator[Requirement]:
     setup, noise = knowledge.setup, noise_of(knowledge)
-    for known in knowledge.facts:
-        average = simplified(setup, known.statement.average)
-        if (ends := _ends(knowledge, known, average)) is not None:
-            is_observation = not any(potential.settings for potential in average.potentials)
-            yield Requirement(average, *ends, noise, is_observation=is_observation)
+    stated = [(k.statement.average, _ends(setup, k)) for k in knowledge.facts if k.statement.kind != "count"]
+    for average, ends in [*stated, *(share for study in knowledge.studies for share in _shares(setup, study))]:
+        simple = simplified(setup, average)
+        yield Requirement(simple, *ends, noise, is_observation=not any(p.settings for p in simple.potentials))
     for assumption in assumptions_of(setup.problem):
         if assumption.never is not None:
-            yield Requirement(simplified(setup, Average((assumption.never,))), 0, 0, assumption=assumption.words)
+            yield Requirement(simplified(setup, Average((assumption.never,))), 0.0, 0.0, assumption=assumption.words)
 
 
-def _ends(knowledge: Knowledge, known: Known, average: Average) -> tuple[float, float] | None:
-    if known.statement.kind == "count":
-        share = point_of(knowledge, average)
-        return None if share is None else (float(share.value.table), float(share.value.table))
+def _ends(setup: Setup, known: Known) -> tuple[float, float]:
     value = known.statement.value
-    draws = known.value if isinstance(value, float) else knowledge.setup.tables.evaluate_bound(value, "a fact").table
+    draws = known.value if isinstance(value, float) else setup.tables.evaluate_bound(value, "a fact").table
     return float(np.min(draws)), float(np.max(draws))
+
+
+def _shares(setup: Setup, study: Study) -> Iterator[tuple[Average, tuple[float, float]]]:
+    """Each count as a share of its arm, or where the arm's size is not known, of the cases that were counted."""
+    counts = [known for known in study.facts if known.statement.kind == "count"]
+    for settings in dict.fromkeys(known.statement.settings for known in counts):
+        own = [known for known in counts if known.statement.settings == settings]
+        measures = [measure_of(setup, known, tuple(members(study.variables))) for known in own]
+        joint = study.joint.table.reshape(-1, POINTS)
+        is_counted = np.any([measure.top for measure in measures], axis=0)
+        arm = measure_of(
+            setup, Known(Statement("count", 1.0, (), settings, 0.0), np.zeros(1)), tuple(members(study.variables))
+        ).top
+        among = (
+            () if (is_counted == arm).all() else (Call("or", (0.0, *(k.statement.average.summands[0] for k in own))),)
+        )
+        for known, measure in zip(own, measures, strict=True):
+            for cells, given in ((arm, ()), (is_counted, among)):
+                shares = measure.top @ joint / np.where(cells @ joint > 0, cells @ joint, np.nan)
+                if np.ptp(shares) < 1e-9:
+                    yield Average(known.statement.average.summands, given), (float(shares[0]), float(shares[0]))
+                    break

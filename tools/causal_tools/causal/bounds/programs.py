@@ -65,7 +65,7 @@ def extremes(top: Array, bottom: Array, constraints: Sequence[Constraint]) -> tu
             return None
         if result.status or result.fun is None:
             raise TooLarge("the linear program for the bounds could not be solved. Use fewer states or variables.")
-        ends.append(round(sign * result.fun, 12) * scale + 0.0)
+        ends.append(float(f"{round(sign * result.fun, 13) * scale:.11g}") + 0.0)
     return min(ends), max(ends)
 
 

@@ -1,7 +1,7 @@
 """Bounds by linear programming over response types (Balke and Pearl 1994).
 
 A type says what each variable would be under each state of its parents. Only the variables whose tables are not enough
-get types. If hidden causes join all of those, the bounds are sharp. If not, the program cannot make the separate sets
+get types. If every two of those share a hidden cause, the bounds are sharp. If not, the program cannot make the others
 wholly independent, and its bounds are valid but may be wide.
 """
 
@@ -96,7 +96,10 @@ def program_for(knowledge: Knowledge, view: View, average: Average, requirements
         for r, (above, below) in zip(needed, others, strict=True)
     ]
     constraints += _law_constraints(knowledge, view, districts, laws)
-    is_sharp = len(districts) <= 1 and len(usable) == len(requirements)
+    # The types are joined in any way at all, as only a cause common to all of them could join them.
+    is_sharp = len(usable) == len(requirements) and all(
+        not union(districts) & ~graph.siblings[variable] & ~(1 << variable) for variable in members(union(districts))
+    )
     return Program(top, bottom, tuple(constraints), is_sharp, tuple(districts))
 
 

@@ -67,7 +67,7 @@ def _smaller_programs(knowledge: Knowledge, average: Average, requirements: Sequ
     """With all but one of the other variables left unmeasured, which keeps the use of any one instrument."""
     setup = knowledge.setup
     asked = asked_about(setup, average.potentials)
-    others = list(singles(knowledge.variables & setup.graph.ancestors(asked) & ~asked))
+    others = list(singles(knowledge.variables & setup.graph.ancestors(asked) & ~asked & ~setup.bare))
     for extra in [*others[:_MOST_SMALLER_VIEWS], 0] if knowledge.studies and not setup.mechanisms else ():
         graph = setup.graph.projected(asked | extra)
         with suppress(TooLarge):

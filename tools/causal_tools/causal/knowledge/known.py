@@ -74,7 +74,7 @@ class Knowledge:
         table = _conditioned(study, term, _with_stated_rows(self.setup, study, term, table))
         graph = self.setup.graph.without_arrows_into(regime)
         # A rate that is known in one group holds in all, if the graph makes the grouping irrelevant.
-        for extra in members(study.variables & ~term.of & ~term.given):
+        for extra in members(study.variables & ~term.of & ~term.given & ~self.setup.bare):
             if agree(table).table.all() or not is_separated(graph, term.of, 1 << extra, term.given):
                 continue
             wider = Term(term.of, term.given | 1 << extra)
@@ -143,5 +143,5 @@ def knowledge_of(problem: Problem, batch: Batch, draws: Draws) -> Knowledge:
 
 
 def with_facts(setup: Setup, facts: Sequence[Known], open_statements: Sequence[Statement] = ()) -> Knowledge:
-    own = Setup(setup.problem, replace(setup.tables, valid=setup.tables.valid.copy()))
+    own = replace(setup, tables=replace(setup.tables, valid=setup.tables.valid.copy()))
     return Knowledge(own, tuple(facts), tuple(studies_of(own, facts, open_statements)))

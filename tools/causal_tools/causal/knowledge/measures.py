@@ -1,6 +1,6 @@
 """The stated numbers about one joint distribution, as constraints on its cells: which add anything, and which clash."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,8 +24,12 @@ class Measure:
     top: Array
     bottom: Array | None
     value: Array  # One for each member of the batch.
-    words: str
+    describe: Callable[[], str]
     unit: str | None = None
+
+    @property
+    def words(self) -> str:
+        return self.describe()
 
 
 def joint_of(measures: Sequence[Measure], cells: int) -> tuple[Array, NDArray[np.bool_]]:
@@ -66,12 +70,10 @@ def _table_of(counts: Sequence[Measure]) -> Array | None:
 
 
 def cases_behind(measures: Sequence[Measure], joint: Array) -> float | None:
-    """How many cases were counted, if the counts say."""
+    """How many cases the first distribution stands for, so that its counted cells hold just their counts."""
     counts = [measure for measure in measures if measure.bottom is None]
-    shares = sum((count.top @ joint[..., 0] for count in counts), np.zeros(POINTS))
-    if not shares.all() or np.ptp(shares) > 1e-9:
-        return None
-    return float(sum(count.value[0] for count in counts) / shares[0])
+    share = sum(float(count.top @ joint[:, 0, 0]) for count in counts)
+    return float(sum(count.value[0] for count in counts) / share) if share else None
 
 
 def informative(measures: Sequence[Measure], cells: int) -> list[int]:

@@ -1,8 +1,9 @@
 """A network as the causal engine sees it: variables with states, their graph, and formulas as factors."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from causal_tools.language.binding import Bound, InState, parts
 from causal_tools.language.distributions import FAMILIES, Array
 from causal_tools.language.evaluation import evaluate
 from causal_tools.memo import remembered
-from causal_tools.network.facts import statements_of
+from causal_tools.network.facts import Statement, statements_of
 from causal_tools.network.potentials import Potential
 from causal_tools.network.spec import Chance
 from causal_tools.network.structure import Structure
@@ -23,6 +24,17 @@ from causal_tools.problem import Problem
 
 Ref = int  # A factor's axis, or ~state for a variable whose state is fixed.
 _REACH = 1000  # How far beyond the stated averages a bare quantity's two stand-in values lie.
+
+
+@remembered
+def draws_behind(problem: Problem) -> dict[str, set[str]]:
+    """For each variable, the quantities with random draws that reach it through formulas alone."""
+    model, found = structure(problem), dict[str, set[str]]()
+    for name, variable in model.variables.items():
+        pieces = (piece for case in getattr(variable, "cases", ()) for piece in parts(model.formulas[case.value]))
+        found[name] = {name for piece in pieces if getattr(piece, "operator", None) in FAMILIES}
+        found[name].update(*(found[p] for p in model.parents[name] if getattr(model.variables[p], "cases", ())))
+    return found
 
 
 @remembered
@@ -36,6 +48,14 @@ def causal_graph(problem: Problem) -> MixedGraph:
     pairs = [(link.source, link.target) for link in model.hidden_causes]
     for name in sorted({end for pair in pairs for end in pair} - kept.keys()):
         raise ProblemError(f"{name} has a formula, which leaves no room for a hidden cause. Put the cause in it.")
+    draws = draws_behind(problem)
+    drawn = [name for name in kept if draws[name]]
+    # Rates do not say how a variable depends on a random quantity, so that is as good as a hidden cause.
+    pairs += [
+        pair
+        for pair in combinations(drawn, 2)
+        if draws[pair[0]] & draws[pair[1]] and not all(map(model.has_a_mechanism, pair))
+    ]
     return graph_from(list(kept), [(cause, name) for name in kept for cause in sorted(causes[name])], pairs)
 
 
@@ -51,6 +71,8 @@ def relabelled(factor: Factor, refs: Mapping[int, Ref]) -> Factor:
 class Setup:
     problem: Problem
     tables: Tables
+    # Where each statement holds and applies, over some variables' cells. Finding gaps asks for these many times over.
+    cells: dict[tuple[Statement, tuple[int, ...]], tuple[Array, Array]] = field(default_factory=dict)
 
     @property
     def model(self) -> Structure:
@@ -63,6 +85,11 @@ class Setup:
     @cached_property
     def index(self) -> dict[str, int]:
         return {name: at for at, name in enumerate(self.graph.names)}
+
+    @cached_property
+    def bare(self) -> int:
+        """The quantities with no formula."""
+        return self.graph.mask(self.index.keys() - self.model.states.keys())
 
     def size(self, variable: int) -> int:
         states = self.model.states.get(self.graph.names[variable])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from math import prod
 
@@ -90,7 +91,7 @@ def blocks_of(setup: Setup, statements: Sequence[Statement]) -> list[tuple[int, 
     return [(randomised, variables, sorted(positions)) for randomised, variables, positions, _ in blocks]
 
 
-def _measure(setup: Setup, known: Known, scope: tuple[int, ...]) -> Measure:
+def measure_of(setup: Setup, known: Known, scope: tuple[int, ...]) -> Measure:
     statement, shape = known.statement, [setup.size(variable) for variable in scope]
 
     def cells(formula: Bound) -> Array:
@@ -99,13 +100,16 @@ def _measure(setup: Setup, known: Known, scope: tuple[int, ...]) -> Measure:
             raise TooLarge("a fact's own condition rests on an uncertain number. Write it with states.")
         return np.broadcast_to(aligned(factor, scope), shape).ravel()
 
-    arm = [InState(Potential(name), state) for name, state in statement.settings if isinstance(state, int)]
-    among = cells(all_of([*statement.given, *arm]))
+    if (statement, scope) not in setup.cells:
+        arm = [InState(Potential(name), state) for name, state in statement.settings if isinstance(state, int)]
+        among = cells(all_of([*statement.given, *arm]))
+        setup.cells[statement, scope] = cells(statement.subject) * among, among
+    top, among = setup.cells[statement, scope]
     return Measure(
-        top=cells(statement.subject) * among,
+        top=top,
         bottom=None if statement.kind == "count" else among,
         value=known.value,
-        words=statement_in_words(setup.model, statement),
+        describe=partial(statement_in_words, setup.model, statement),
         unit=PROBABILITY if statement.kind == "chance" else None,
     )
 
@@ -124,7 +128,7 @@ def redundant(setup: Setup, facts: Sequence[Known]) -> set[Statement]:
     repeats: set[Statement] = set()
     for _, variables, positions in blocks_of(setup, [known.statement for known in facts]):
         scope, cells = _scope(setup, variables)
-        kept = informative([_measure(setup, facts[at], scope) for at in positions], cells)
+        kept = informative([measure_of(setup, facts[at], scope) for at in positions], cells)
         repeats |= {facts[at].statement for at in positions} - {facts[positions[at]].statement for at in kept}
     return repeats
 
@@ -138,7 +142,7 @@ def studies_of(setup: Setup, facts: Sequence[Known], open_statements: Sequence[S
     for randomised, variables, positions in blocks_of(setup, [*(k.statement for k in facts), *open_statements]):
         scope, cells = _scope(setup, variables)
         own = tuple({facts[at].statement: facts[at] for at in positions if at < len(facts)}.values())
-        measures = [_measure(setup, known, scope) for known in own]
+        measures = [measure_of(setup, known, scope) for known in own]
         joint, is_proper = joint_of(measures, cells)
         setup.tables.valid &= is_proper
         shape = (*map(setup.size, scope), *joint.shape[1:])

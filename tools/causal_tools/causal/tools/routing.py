@@ -42,10 +42,20 @@ def _routed(
 
         return call
 
-    parts = {part: forward(part) for part in ("run", "respond", "frame", "complete", "sweeps")}
+    def complete(problem: Problem, question: Question) -> Problem:
+        try:
+            return forward("complete")(problem, question)  # type: ignore[no-any-return]
+        except ProblemError:
+            # A model with no questions is loaded as if for `best`, which nobody may go on to ask.
+            if problem.questions or not is_partial(problem):
+                raise
+            return problem
+
+    parts = {part: forward(part) for part in ("run", "respond", "frame", "sweeps")}
     return replace(
         plain,
         usage={**plain.usage, **usage},
+        complete=complete,
         focus=forward("focus", (frozenset(), frozenset())),
         worth_knowing=plain.worth_knowing and forward("worth_knowing", iter(())),
         **parts,
