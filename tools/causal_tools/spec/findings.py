@@ -85,7 +85,24 @@ class Graph(Spec):
     arrows: tuple[Arrow, ...]
 
 
-Chart = Annotated[OutcomeChart | Tornado | Graph, Field(discriminator="kind")]
+class Curve(Spec):
+    label: str  # Curves that share a label share a look, and one line of the legend.
+    x: tuple[float, ...]  # Rising.
+    y: tuple[float, ...]
+    band: tuple[tuple[float, float], ...] = ()  # The 95% interval of each y.
+    is_faint: bool = False  # One of many, drawn behind the others.
+
+
+class CurveChart(Spec):
+    kind: Literal["curves"] = "curves"
+    title: str
+    x: Column
+    y: Column
+    series: tuple[Curve, ...]
+    marks: tuple[Figure, ...] = ()  # Places on the x axis to point at, such as the budget that was asked about.
+
+
+Chart = Annotated[OutcomeChart | Tornado | Graph | CurveChart, Field(discriminator="kind")]
 
 
 class Guarantee(Spec):

@@ -1,4 +1,4 @@
-"""A horizontal axis with round ticks, shared by the charts of amounts."""
+"""An axis with round ticks, shared by the charts of amounts."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,10 +7,11 @@ from math import ceil, floor, log10
 
 from markupsafe import Markup
 
-from causal_advisor.rendering.report.lettering import width_of
+from causal_advisor.rendering.report.lettering import width_of, wrapped
 from causal_advisor.rendering.report.svg import line, text
+from causal_tools.spec.findings import Column
 from causal_tools.spec.inputs import PROBABILITY
-from causal_tools.wording import amount, number
+from causal_tools.wording import amount, capitalised, number
 
 _SCALES = ((1e12, "tn"), (1e9, "bn"), (1e6, "M"), (1e3, "k"))
 
@@ -45,7 +46,13 @@ def centred(x: float, words: str, left: float, right: float) -> float:
     return max(left + half, min(x, right - half))
 
 
-def ruled(axis: Axis, bands: Iterable[tuple[float, float]], bottom: float, width: float) -> tuple[list[Markup], float]:
+def title_of(column: Column) -> str:
+    return capitalised(column.label) + f" ({column.unit})" * _is_a_word(column.unit)
+
+
+def ruled(
+    axis: Axis, bands: Iterable[tuple[float, float]], bottom: float, width: float, title: str | None = None
+) -> tuple[list[Markup], float]:
     """Grid lines down each band, and the ticks' labels under `bottom`. Also gives the bottom edge."""
     marks = ticks(axis)
     parts = [
@@ -57,13 +64,16 @@ def ruled(axis: Axis, bands: Iterable[tuple[float, float]], bottom: float, width
         text("small", words, centred(axis.x(value), words, 0, width), bottom + 16, "middle")
         for value, words in marks.items()
     ]
-    if axis.unit and _is_a_word(axis.unit):
+    if title := title or (axis.unit if _is_a_word(axis.unit) else None):
         bottom += 17
-        parts.append(text("small", axis.unit, (axis.left + axis.right) / 2, bottom + 16, "middle"))
+        (words,) = wrapped(title, width, 1)
+        parts.append(
+            text("small", words, centred((axis.left + axis.right) / 2, words, 0, width), bottom + 16, "middle")
+        )
     return parts, bottom + 22
 
 
-def ticks(axis: Axis) -> dict[float, str]:
+def ticks(axis: Axis, *, is_upright: bool = False) -> dict[float, str]:
     """The finest round values whose labels stand clear of each other."""
     span = axis.high - axis.low
     steps = (factor * 10.0**power for power in count(floor(log10(span)) - 1) for factor in (1, 2, 5))
@@ -72,7 +82,7 @@ def ticks(axis: Axis) -> dict[float, str]:
         values = [at * step for at in range(ceil(axis.low / step - 1e-9), floor(axis.high / step + 1e-9) + 1)]
         labels = {value: _tick(value, step, axis) for value in values}
         widest = max((width_of(words, 12) for words in labels.values()), default=0)
-        if len(values) < 2 or step / span * (axis.right - axis.left) >= max(widest + 12, 48):
+        if len(values) < 2 or step / span * (axis.right - axis.left) >= (30 if is_upright else max(widest + 12, 48)):
             return labels
 
 

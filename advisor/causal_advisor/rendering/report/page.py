@@ -22,11 +22,12 @@ from causal_advisor.rendering.layout import (
     layout_of,
     printable,
 )
+from causal_advisor.rendering.report.curves import curves_svg
 from causal_advisor.rendering.report.diagram import MOST_SHRINKING, diagram_legend, diagram_of
 from causal_advisor.rendering.report.outcomes import outcomes_svg
 from causal_advisor.rendering.report.svg import NARROW, WIDE
 from causal_advisor.rendering.report.tornado import tornado_svg
-from causal_tools.spec.findings import NOT_CHECKED, Chart, Graph, OutcomeChart, Tornado
+from causal_tools.spec.findings import NOT_CHECKED, Chart, CurveChart, Graph, OutcomeChart, Tornado
 from causal_tools.wording import amount
 
 _STATUSES: dict[Status, str] = {
@@ -172,6 +173,8 @@ def _figure(chart: Chart) -> _Figure:
             return _Figure(title, outcomes_svg(chart, WIDE), outcomes_svg(chart, NARROW))
         case Tornado():
             return _Figure(title, tornado_svg(chart, WIDE), tornado_svg(chart, NARROW))
+        case CurveChart():
+            return _Figure(title, curves_svg(chart, WIDE), curves_svg(chart, NARROW))
         case Graph():
             return _diagram(title, chart)
 
