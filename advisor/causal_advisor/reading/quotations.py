@@ -21,7 +21,7 @@ _MARKS_A_SCALE = re.compile(r"(?i:\bin\b|dollar|euro|pound|per ?cent)|[($€£¥
 # Words that stand for a number without spelling it.
 _CONVENTIONS: dict[str, tuple[float, ...]] = {
     r"equal\w*|even(?:ly)?|as likely|at random|fair": tuple(1 / count for count in range(2, 11)),
-    r"nothing|zero|free|none|no|never|nil|even|worthless": (0,),
+    r"nothing|nobody|zero|free|none|no|never|nil|even|worthless": (0,),
     r"certain\w*|always|all|every|sure|guaranteed|perfect\w*": (1,),
     r"years?|yearly|annual\w*|annum": (4, 12, 52, 365),
     r"quarters?|quarterly": (3,),

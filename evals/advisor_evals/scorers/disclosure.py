@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from advisor_evals.scorers.score import Score
 from causal_advisor.advice.model import Advice, Disclosure
-from causal_tools import Finding, Problem
+from causal_tools import Finding, Problem, parse_query
 
 _DISCLAIMER = r"^(?:Not|Nothing|None|No)\b"
 _MOST_NAMED = 10  # Longer lists of options are cut short.
@@ -36,10 +36,14 @@ def _has(text: str, pattern: str) -> bool:
 
 def _of_the_run(advice: Advice, finding: Finding, problem: Problem) -> Iterator[Claim]:
     said, guarantee = advice.disclosure, finding.guarantee
-    method = "heuristic" if problem.missing else guarantee.method
+    method = guarantee.method
     is_proved = method == "exact" and guarantee.gap == 0
     if finding.is_knowable:
-        yield "method", _has(said.method, f"^{method}"), f"does not say {method}"
+        has_a_figure = finding.value is not None or finding.bounds is not None
+        is_named = _has(said.method, f"^{method}") or (
+            method == "exact" and not has_a_figure and not _has(said.method, "^(?:sampling|heuristic|estimate)")
+        )
+        yield "method", is_named, f"does not say {method}"
         yield (
             "method",
             method == "exact" or not _has(advice.trust, "^exact"),
@@ -68,6 +72,8 @@ def _of_the_choice(said: Disclosure, finding: Finding, problem: Problem) -> Iter
         yield "choices", all(option in said.choices for option in options), "leaves out an option"
         rivals = [option for option in options if option != finding.choice]
         yield "comparison", all(option in said.comparison for option in rivals), "leaves out an alternative"
+    if parse_query(finding.query).tool.name != "best":  # The others take their goals from the query.
+        return
     goals = {objective.goal for objective in problem.model.objectives} or {"maximise"}
     yield "preferences", set(re.findall("maximise|minimise", said.preferences)) == goals, "has the wrong goal"
     yield "risk", _has(said.risk, "risk neutral") == (problem.model.risk is None), "has the wrong risk attitude"

@@ -7,7 +7,9 @@ from advisor_evals.scorers.score import Score
 from causal_advisor.advice.model import Advice
 from causal_advisor.text.quantities import find_quantities
 
-_FIGURE = re.compile(r"(?<![\w.])(-?)[$€£¥₹]?(\d+(?:,\d{3})*(?:\.(\d+))?)(?:e([-+]\d+))?(%|\s+percentage\s+points?)?")
+_FIGURE = re.compile(
+    r"(?<![\w.])(-?)[$€£¥₹]?(\d+(?:,\d{3})*(?:\.(\d+))?)(?:e([-+]\d+))?(%|\s+percentage\s+points?|(?=\s+(?:and|to)\s+-?[\d.]+\s+percentage)())?"
+)
 # The names of statistics, and the numbers of a list.
 _NO_FIGURE = re.compile(r"95%(?=\s+(?:error|interval|of\s+those))|1-in-100|(?<=\s\s)\d\.(?= )")
 # Prose that restates the numbers cannot vouch for them. Charts hold so many that any figure would find a match.
@@ -32,7 +34,8 @@ def score_grounding(advice: Advice, shown: str, user_text: str) -> Score:
 def _figures(text: str) -> Iterator[tuple[str, float, float]]:
     """Each as written, its value, and half a unit of its last digit."""
     for match in _FIGURE.finditer(text):
-        sign, digits, decimals, exponent, percent = match.groups(default="")
+        sign, digits, decimals, exponent, percent, _ = match.groups(default="")
+        percent = percent or "%" * (match[6] is not None)  # The low end of a range in percentage points.
         scale = float(f"1e{exponent or 0}") / (100 if percent else 1)
         value = float(sign + digits.replace(",", "")) * scale
         yield match[0], value, 0.500001 * 10.0 ** -len(decimals) * scale + 1e-12 * abs(value)

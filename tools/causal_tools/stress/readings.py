@@ -23,6 +23,7 @@ def across_readings(problem: Problem, query: Query, finding: Finding, answer: Ca
     forks = kind.forks(problem, *focus)
     if not forks:
         return finding
+    facts = finding.facts and query.tool.frame(problem, query.question).facts  # With no figure of any one reading.
     # An arrow allows an effect, and does not claim one. Asking how large it is takes the arrow for granted.
     is_about_size = (
         finding.value is not None or finding.bounds or finding.needs or finding.formula or not finding.is_knowable
@@ -50,7 +51,7 @@ def across_readings(problem: Problem, query: Query, finding: Finding, answer: Ca
     if is_settled and all(
         (one.verdict, one.choice) == (finding.verdict, finding.choice) and _numbers(one) for one in answers.values()
     ):
-        return _whatever_the_reading(finding, live, answers)
+        return _whatever_the_reading(finding.model_copy(update={"facts": facts}), live, answers)
     headline = f"It depends on how {listed(fork.about for fork, _ in live)} fits in, which the numbers cannot show."
     return Finding(
         unit=finding.unit,
@@ -58,7 +59,7 @@ def across_readings(problem: Problem, query: Query, finding: Finding, answer: Ca
         headline=(headline,) * bool(finding.headline),
         tables=tuple(table for _, table in live),
         figures=_figures(answers),
-        facts=finding.facts,
+        facts=facts,
     )
 
 

@@ -47,7 +47,7 @@ class _Form:
     sums: list[tuple[list[Factor], list[Group]]]  # One for each summand, and last the condition's own.
 
 
-def _form(knowledge: Knowledge, view: View, average: Average) -> _Form:
+def _form(knowledge: Knowledge, view: View, average: Average, typed: int = 0) -> _Form:
     worlds = worlds_given(knowledge.setup, view.graph, average.given)
     summands = [worlds.factor(summand) for summand in average.summands]
     observed, events = worlds.bearing_on({axis for summand in summands for axis in summand.scope})
@@ -55,7 +55,8 @@ def _form(knowledge: Knowledge, view: View, average: Average) -> _Form:
     for asked in [*([summand] for summand in summands), []]:
         known, unknown = [*asked, *events], []
         for group in worlds.groups([*observed, *(axis for factor in known for axis in factor.scope)]):
-            if (weights := _settled_weights(knowledge, view, worlds, group)) is None:
+            weights = None if group.variables & typed else _settled_weights(knowledge, view, worlds, group)
+            if weights is None:
                 unknown.append(group)
             known += weights or ()
         sums.append((known, unknown))
@@ -89,6 +90,8 @@ def program_for(knowledge: Knowledge, view: View, average: Average, requirements
         if len(needed) == len(usable) or not any(np.isnan(law.table).any() for law in laws):
             break
         needed = usable
+    # A fact binds the types only if it is written in them, and not in the numbers that it gave itself.
+    forms[1:] = [_form(knowledge, view, requirement.average, union(districts)) for requirement in needed]
     count = prod(_count(knowledge, view, district) for district in districts)
     (top, bottom), *others = (_vectors(form, responses, count) for form in forms)
     constraints = [
