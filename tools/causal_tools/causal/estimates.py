@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from causal_tools.causal.bounds.search import Refuted, bounds_on
 from causal_tools.causal.gaps import is_identified
 from causal_tools.causal.knowledge.known import Knowledge, knowledge_of
+from causal_tools.causal.knowledge.setup import Setup
 from causal_tools.causal.knowledge.studies import resampled
 from causal_tools.causal.points import (
     NotIdentified,
@@ -27,7 +29,7 @@ from causal_tools.errors import Contradiction, TooLarge
 from causal_tools.factors.work import spend
 from causal_tools.language.distributions import FAMILIES, Array, Draws, margin_of_error
 from causal_tools.network.potentials import Average, potentials_in
-from causal_tools.network.tabulation import structure
+from causal_tools.network.tabulation import structure, tabulate, unquantified
 from causal_tools.problem import Problem
 from causal_tools.spec.findings import Figure, Guarantee
 from causal_tools.spec.inputs import Input
@@ -189,6 +191,11 @@ class Estimator:
         size = max(map(len, batch.values()), default=1)
         if abduction.applies(self.problem, average):
             return np.broadcast_to(abduction.estimate(self.problem, average, batch, self.draws).value, size)
+        if self._by_magnitude:
+            values = np.empty(size)
+            for positions, estimator in self._by_magnitude:
+                values[positions] = estimator.values(average)
+            return values
         knowledge = self.knowledge
         found, is_valid = point_of(knowledge, simplified(knowledge.setup, average)), knowledge.setup.tables.valid
         values = np.where(is_valid, np.broadcast_to(found.value.table if found else np.nan, size), np.nan)
@@ -197,6 +204,17 @@ class Estimator:
             spend(len(unsettled) * _WORK_FOR_A_MEMBER)
             values[unsettled] = [self._bounded_member(average, at) for at in unsettled.tolist()]
         return values
+
+    @cached_property
+    def _by_magnitude(self) -> list[tuple[NDArray[np.intp], "Estimator"]]:
+        """The batch in parts, if its averages differ so in size that one pair of stand-in values cannot serve all."""
+        if not (self.batch and unquantified(self.problem)):
+            return []
+        largest = Setup(self.problem, tabulate(self.problem, self.batch, self.draws)).largest_average
+        orders = np.floor(np.log10(np.where(largest > 0, largest, 1)) / 2)
+        parts = [np.flatnonzero(orders == order) for order in np.unique(orders)]
+        batches = [{name: values[part] for name, values in self.batch.items()} for part in parts if len(parts) > 1]
+        return [(part, replace(self, batch=batch)) for part, batch in zip(parts, batches, strict=False)]
 
     def _bounded_member(self, average: Average, at: int) -> float:
         by_name = {given.name: given for given in self.problem.inputs}

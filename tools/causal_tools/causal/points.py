@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
+from math import ceil, log10
 
 import numpy as np
 
@@ -158,9 +159,18 @@ def mean_in(knowledge: Knowledge, view: View, average: Average) -> Factor:
     """The average under each distribution that fits the facts. Raises NotIdentified."""
     worlds = worlds_given(knowledge.setup, view.graph, average.given)
     parts = [_conditional(knowledge, view, worlds, [worlds.factor(summand)]) for summand in average.summands]
+    if asked_about(knowledge.setup, average.potentials) & knowledge.setup.bare:
+        return _without_noise(add(parts), knowledge.setup.reach)
     size = add([Factor(part.scope, np.abs(part.table)) for part in parts])
     # What is left of terms that cancel must not pass for an effect.
     return combine(lambda total, size: np.where(np.abs(total) < 1e-11 * size, 0, total), add(parts), size)
+
+
+def _without_noise(mean: Factor, reach: float) -> Factor:
+    """An average of stand-in values is a small difference of large numbers, so its last digits mean nothing."""
+    first = restrict(mean, {CANDIDATE: 0})
+    same = combine(lambda own, first: np.where(np.abs(own - first) < 1e-12 * reach, first, own), mean, first)
+    return Factor(same.scope, np.asarray(np.round(same.table, 13 - ceil(log10(reach))) + 0.0))
 
 
 def _conditional(
@@ -223,7 +233,7 @@ def _by_each_regime(
 
 
 def _needs_more_than_averages(view: View, worlds: Worlds, term: Term) -> bool:
-    """A bare quantity's stand-in values may be conditioned on only to rebuild the joint distribution that they came from."""
+    """A bare quantity's stand-in values may be conditioned on only to rebuild the distribution that they are from."""
     is_a_link_of_the_chain_rule = term.given == view.graph.nodes & (term.of - 1) and not worlds.sets_anything
     return bool(term.given & worlds.setup.bare) and not is_a_link_of_the_chain_rule
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import combinations
 
 import numpy as np
@@ -98,8 +98,13 @@ class Setup:
     @cached_property
     def reach(self) -> float:
         """A bare quantity stands in as plus or minus this. That can have any average, and only averages are asked."""
+        return _REACH * (float(self.largest_average.max()) or 1)
+
+    @cached_property
+    def largest_average(self) -> Array:
+        """For each member of the batch."""
         known = [self.number(said.value) for said in statements_of(self.problem) if said.kind == "average"]
-        return _REACH * max([1.0, *(float(np.abs(value).max()) for value in known if value is not None)])
+        return reduce(np.fmax, (np.abs(value) for value in known if value is not None), np.zeros(1))
 
     def number(self, formula: Bound) -> Array | None:
         """A formula over inputs, for each member of the batch; its mean if they have ranges; None if one is missing."""

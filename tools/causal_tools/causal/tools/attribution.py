@@ -5,9 +5,10 @@ from contextlib import suppress
 from dataclasses import replace
 
 from causal_tools.causal.estimates import Estimator
-from causal_tools.causal.tools.averaging import Posed, causal_tool, finding_of
+from causal_tools.causal.tools.averaging import causal_tool, finding_of
 from causal_tools.causal.tools.contrasts import Contrast, contrast_of
 from causal_tools.causal.tools.grounds import with_grounds
+from causal_tools.causal.tools.posed import Posed
 from causal_tools.errors import ProblemError, TooLarge
 from causal_tools.language.arrows import ArrowQuestion, arrow_question
 from causal_tools.language.binding import Bound, Call, InState
@@ -17,7 +18,7 @@ from causal_tools.network.tabulation import structure
 from causal_tools.problem import Problem
 from causal_tools.spec.findings import Column, Finding, Table
 from causal_tools.spec.inputs import PROBABILITY
-from causal_tools.wording import listed
+from causal_tools.wording import listed, quoted
 
 
 def shortfall(wanted: Bound, got: Bound) -> Bound:
@@ -62,7 +63,11 @@ def _switch(problem: Problem, question: ArrowQuestion, *, was_treated: bool) -> 
     if not is_a_condition(event) or not all(isinstance(state, int) for state in actual.values()):
         raise ProblemError("this needs a cause and an outcome with states, as in (drug=yes -> rash=yes).")
     happened, turned = (event, Call("not", (event,)))[:: 1 if was_treated else -1]
-    if not was_treated and isinstance(event, InState) and len(structure(problem).states[event.variable]) == 2:
+    if (
+        not was_treated
+        and isinstance(event, InState)
+        and len(structure(problem).states[getattr(event.variable, "variable", "")]) == 2
+    ):
         happened = InState(event.variable, 1 - event.state)
     seen = [*(InState(Potential(name), state) for name, state in actual.items() if isinstance(state, int)), happened]
     average = Average(
@@ -76,10 +81,11 @@ def _switch(problem: Problem, question: ArrowQuestion, *, was_treated: bool) -> 
             f"{outcome}"
         )
     else:
-        subject = (
-            f"chance that {contrast.words} would be enough, in a case where it was {contrast.labels[1]} and it is not "
-            f"so that {outcome}"
+        lacking = (
+            outcome.replace(" is ", " is not ", 1) if isinstance(event, InState) else f"it is not so that {outcome}"
         )
+        case = f"in a case where it was {contrast.labels[1]} and {lacking}"
+        subject = f"chance that {contrast.words} would be enough, {case}"
     return _posed(subject, PROBABILITY, average, contrast)
 
 
@@ -91,8 +97,8 @@ def _share(problem: Problem, question: ArrowQuestion, *, is_harm: bool) -> Posed
         event = contrast.outcome.words.removeprefix("the chance that ")
         good, bad = contrast.labels[:: -1 if is_harm else 1]
         subject = (
-            f"share {'harmed' if is_harm else 'helped'} by {contrast.words} (for whom {event} under {good}, but not "
-            f"under {bad})"
+            f"share {'harmed' if is_harm else 'helped'} by {contrast.words} ({event} with {quoted(good)}, but not "
+            f"with {quoted(bad)})"
         )
     else:
         subject = (

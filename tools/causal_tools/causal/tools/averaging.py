@@ -1,65 +1,24 @@
 """What the causal tools share. A tool poses its question as averages; this makes them into a finding."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 
 from causal_tools.causal.asking import can_be_swept, has_open_inputs, with_gaps
 from causal_tools.causal.estimates import Estimate, Estimator
-from causal_tools.identification.reasons import why_not
-from causal_tools.identification.strategy import strategy
+from causal_tools.causal.tools.posed import Posed
+from causal_tools.causal.tools.reasons import reasons
 from causal_tools.language.distributions import Array, Draws
-from causal_tools.network.description import difference, model_facts
-from causal_tools.network.potentials import Average, potentials_in, variables_in
+from causal_tools.network.description import model_facts
 from causal_tools.problem import Problem
 from causal_tools.spec.base import Spec
 from causal_tools.spec.findings import Facts, Finding, Need
 from causal_tools.spec.inputs import Stated
 from causal_tools.tool import Batch, Frame, Response, Tool
-from causal_tools.wording import amount, capitalised, listed
+from causal_tools.wording import capitalised, listed
 
 Question = TypeVar("Question", bound=Spec)
-
-_NO_COUPLING = (
-    "No single number can be given: rates say how many cases go each way, and not which ones. Each case's own "
-    "mechanism would settle it, and an assumption that the cause never works the other way may."
-)
-
-
-@dataclass(frozen=True)
-class Posed:
-    """A question, as the averages that answer it."""
-
-    subject: str
-    unit: str | None
-    averages: tuple[Average, ...]
-    # The finding, bare or explained. By default, the first average is the answer.
-    answer: Callable[[Estimator, bool], Finding] | None = None
-    respond: Callable[[list[Array]], Response] = lambda values: Response(values[0])
-    is_a_difference: bool = False
-    facts: Mapping[str, str | None] | None = None  # What a choice adds to the disclosures.
-
-    @property
-    def causes(self) -> list[str]:
-        return list(dict.fromkeys(name for average in self.averages for p in average.potentials for name in p.settings))
-
-    @property
-    def outcomes(self) -> list[str]:
-        asked = potentials_in(summand for average in self.averages for summand in average.summands)
-        return [name for name in dict.fromkeys(potential.variable for potential in asked) if name not in self.causes]
-
-    @property
-    def observed(self) -> list[str]:
-        return sorted(variables_in(potentials_in(self.averages[0].given)) - {*self.causes, *self.outcomes})
-
-    def shown(self, value: float) -> str:
-        return difference(value, self.unit) if self.is_a_difference else amount(value, self.unit)
-
-    def span(self, ends: tuple[float, float]) -> str:
-        low, high = map(self.shown, ends)
-        return f"between {low.removesuffix(' percentage points')} and {high}"
 
 
 def causal_tool(
@@ -169,15 +128,15 @@ def method_of(estimate: Estimate) -> str | None:
 
 
 def headline_of(problem: Problem, posed: Posed, estimate: Estimate, finding: Finding) -> tuple[str, ...]:
-    subject = f"The {posed.subject}{',' * (', given that' in posed.subject)}"
+    subject = posed.opening
     if estimate.value is not None:
         error = estimate.guarantee.error
         margin = f" (± {posed.shown(float(f'{error:.2g}'))})" if error else ""
         return (f"{subject} is {posed.shown(estimate.value)}{margin}.", *luck_in_words(posed, finding))
     if estimate.bounds is None:
         return (f"{subject} cannot be known from this.", *reasons(problem, posed, estimate))
-    outer = "" if estimate.guarantee.is_sharp else " These are outer bounds: the narrowest ones may lie inside them."
-    return (f"{subject} lies {posed.span(estimate.bounds)}.{outer}", *reasons(problem, posed, estimate))
+    outer = "" if estimate.guarantee.is_sharp else " (outer bounds: the narrowest may lie inside)"
+    return (f"{subject} lies {posed.span(estimate.bounds)}{outer}.", *reasons(problem, posed, estimate))
 
 
 def luck_in_words(posed: Posed, finding: Finding) -> tuple[str, ...]:
@@ -186,24 +145,6 @@ def luck_in_words(posed: Posed, finding: Finding) -> tuple[str, ...]:
     low, high = finding.interval
     doubt = " So luck alone could explain the difference." * (posed.is_a_difference and low < 0 < high)
     return (f"Allowing for luck in the counts, the 95% interval is {posed.span(finding.interval)}.{doubt}",)
-
-
-def reasons(problem: Problem, posed: Posed, estimate: Estimate) -> tuple[str, ...]:
-    """Why there is no single number, and what would settle it."""
-    if estimate.reason:
-        return (estimate.reason,)
-    why = why_not(problem, posed.causes, posed.outcomes, posed.observed) if posed.causes and posed.outcomes else ()
-    if estimate.is_across_worlds:
-        return (_NO_COUPLING if estimate.bounds else f"{_NO_COUPLING} Rates for each choice would bound it.", *why[:1])
-    if why:
-        return why
-    if not estimate.is_identified:
-        return ("The arrows and hidden causes leave it open, however many cases are observed.",)
-    if estimate.bounds:
-        return ("The numbers that are known do not fix it. A full table of counts would narrow this.",)
-    plan = strategy(problem, posed.causes, posed.outcomes, posed.observed) if posed.causes and posed.outcomes else None
-    how = f" It can be found by {plan.words}." if plan else ""
-    return (f"It needs more numbers than I can ask for one at a time, such as a table of counts.{how}",)
 
 
 def with_headline(finding: Finding, *lines: str) -> Finding:

@@ -4,16 +4,17 @@ from dataclasses import replace
 
 from causal_tools.causal.estimates import Estimator
 from causal_tools.causal.tools.attribution import with_monotony
-from causal_tools.causal.tools.averaging import Posed, causal_tool, finding_of, with_headline
+from causal_tools.causal.tools.averaging import causal_tool, finding_of, with_headline
 from causal_tools.causal.tools.contrasts import population_of
 from causal_tools.causal.tools.grounds import with_grounds
-from causal_tools.causal.tools.ranking import rank, ranked_response
+from causal_tools.causal.tools.posed import Posed
+from causal_tools.causal.tools.ranking import Ranking, rank, ranked_response
 from causal_tools.language.binding import InState
 from causal_tools.network.beliefs import CHANCE, EXPECTED, Belief, Expectation, Probability, open_variable, unit_of
 from causal_tools.network.potentials import Potential, across_worlds_in_words, all_of, bound_across_worlds, condition_in
 from causal_tools.network.tabulation import structure
 from causal_tools.problem import Problem
-from causal_tools.spec.findings import Column, Figure, Finding, Table
+from causal_tools.spec.findings import Column, Finding, Table
 from causal_tools.spec.inputs import PROBABILITY
 from causal_tools.wording import capitalised, listed
 
@@ -54,51 +55,46 @@ def _likeliest(problem: Problem, name: str, question: Probability) -> Posed:
 
     def answer(estimator: Estimator, explain: bool) -> Finding:
         ranking = rank(estimator, states, 1)
-        estimates, best = ranking.estimates, ranking.best[0] if ranking.best else next(iter(states))
-        subject = f"chance that {words} is {best}{population.words}"
-        finding = finding_of(estimator, replace(posed, subject=subject), estimates[best], explain)
+        best = ranking.best[0] if ranking.best else next(iter(states))
+        of_the_best = replace(posed, subject=f"chance that {words} is {best}{population.words}")
+        finding = finding_of(estimator, of_the_best, ranking.estimates[best], explain)
         if not finding.is_knowable:
             return finding
-        scores = tuple(
-            Figure(label=label, value=e.value, unit=PROBABILITY)
-            for label, e in estimates.items()
-            if e.value is not None
-        )
         update = {"choice": best, "ties": ranking.best[1:]} if ranking.wins_throughout else {}
-        finding = finding.model_copy(update={"scores": scores, **update})
-        if not explain:
-            return finding
-        likeliest = listed(ranking.best, "or") + " (a tie)" * bool(finding.ties)
-        opening = (
-            f"{words} is most likely {likeliest}."
-            if finding.choice
-            else f"Which state of {words} is likeliest cannot be known."
-        )
-        ends = ["Chance"] if len(scores) == len(states) else ["At least", "At most"]
-        columns = (Column(label=capitalised(words)), *(Column(label=end, unit=PROBABILITY) for end in ends))
-        rows = tuple((label, *(estimate.ends or (None, None))[: len(ends)]) for label, estimate in estimates.items())
-        finding = with_headline(finding, opening, *finding.headline)
-        return finding.model_copy(update={"tables": (Table(title="Chances", columns=columns, rows=rows),)})
+        finding = finding.model_copy(update={"scores": ranking.scores(PROBABILITY), **update})
+        return _with_every_state(finding, words, ranking) if explain else finding
 
     return replace(posed, answer=answer)
 
 
+def _with_every_state(finding: Finding, words: str, ranking: Ranking) -> Finding:
+    likeliest = listed(ranking.best, "or") + " (a tie)" * bool(finding.ties)
+    opening = (
+        f"{words} is most likely {likeliest}."
+        if finding.choice
+        else f"Which state of {words} is likeliest cannot be known."
+    )
+    ends = ["Chance"] if len(finding.scores) == len(ranking.estimates) else ["At least", "At most"]
+    columns = (Column(label=capitalised(words)), *(Column(label=end, unit=PROBABILITY) for end in ends))
+    rows = tuple((label, *(e.ends or (None, None))[: len(ends)]) for label, e in ranking.estimates.items())
+    finding = with_headline(finding, opening, *finding.headline)
+    return finding.model_copy(update={"tables": (Table(title="Chances", columns=columns, rows=rows),)})
+
+
 def _would(problem: Problem, question: Probability) -> Posed:
-    events = [condition_in(structure(problem), term) for term in question.events]
-    posed = _pose(problem, question)
+    event = all_of([condition_in(structure(problem), term) for term in question.events])
+    posed, claim = _pose(problem, question), across_worlds_in_words(structure(problem), event)
+    is_simple = isinstance(event, InState) and " would be " in claim
+    denial = claim.replace(" would be ", " would not be ", 1) if is_simple else f"it is not so that {claim}"
 
     def answer(estimator: Estimator, explain: bool) -> Finding:
         assert posed.answer
         finding = posed.answer(estimator, explain)
         if finding.value is None or _CERTAIN < finding.value < 1 - _CERTAIN or finding.guarantee.method != "exact":
-            return (
-                with_headline(finding, "It could go either way.", *finding.headline)
-                if explain and finding.is_knowable
-                else finding
-            )
+            opens = explain and finding.is_knowable
+            return with_headline(finding, "It could go either way.", *finding.headline) if opens else finding
         finding = finding.model_copy(update={"verdict": finding.value > 0.5})
-        claim = across_worlds_in_words(structure(problem), all_of(events))
-        opening = f"Yes: {claim}." if finding.verdict else f"No: it is not so that {claim}."
+        opening = f"Yes: {claim}." if finding.verdict else f"No: {denial}."
         return with_headline(finding, opening, *finding.headline[1:]) if explain else finding
 
     return replace(posed, answer=answer)

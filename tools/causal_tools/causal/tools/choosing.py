@@ -1,42 +1,26 @@
 """The tool `choose`: which state of a cause to bring about, from its causal effects, with or without bounds."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from causal_tools.causal.estimates import Estimate, Estimator
-from causal_tools.causal.tools.attribution import shortfall, with_monotony
-from causal_tools.causal.tools.averaging import Posed, causal_tool, facts_of, finding_of, interval_of, reasons
-from causal_tools.causal.tools.contrasts import Outcome, Population, outcome_of, population_of
-from causal_tools.causal.tools.grounds import Lead, with_grounds
-from causal_tools.causal.tools.ranking import Ranking, rank, ranked_response
-from causal_tools.causal.tools.reversals import with_comparison
+from causal_tools.causal.tools.attribution import shortfall
+from causal_tools.causal.tools.averaging import causal_tool
+from causal_tools.causal.tools.choices import Choice, answer
+from causal_tools.causal.tools.contrasts import Outcome, outcome_of, population_of
+from causal_tools.causal.tools.posed import Posed
+from causal_tools.causal.tools.ranking import ranked_response
 from causal_tools.errors import ProblemError, TooLarge
 from causal_tools.language.arguments import unquoted
 from causal_tools.language.arrows import ArrowQuestion, arrow_question
 from causal_tools.language.binding import Bound, Call
 from causal_tools.network.conditions import matching, named
-from causal_tools.network.description import difference
-from causal_tools.network.potentials import Average, bound_across_worlds, potentials_in, settings_in, under
+from causal_tools.network.potentials import bound_across_worlds, potentials_in, settings_in, under
 from causal_tools.network.structure import Structure
 from causal_tools.network.tabulation import structure
 from causal_tools.problem import Problem
-from causal_tools.spec.findings import Column, Figure, Finding, Guarantee, Table
-from causal_tools.spec.inputs import PROBABILITY
-from causal_tools.wording import amount, capitalised, listed, quoted
+from causal_tools.wording import listed, quoted
 
 MAX_OPTIONS = 12
 _SIGNS = {"maximise": 1, "maximize": 1, "minimise": -1, "minimize": -1}
-
-
-@dataclass(frozen=True)
-class _Choice:
-    cause: str
-    options: Mapping[str, Average]
-    sign: int
-    outcome: Outcome
-    population: Population
-    worth: str  # What the options are ranked by.
-    counts_harm: bool
 
 
 def _sign(model: Structure, question: ArrowQuestion) -> int:
@@ -63,7 +47,7 @@ def _harm_penalty(
     return Call("*", (float(-sign), weight)), under(outcome.formula, settings_in(model, f"`{cause}`={default}"))
 
 
-def _pose(problem: Problem, question: ArrowQuestion) -> Posed:
+def _cause(problem: Problem, question: ArrowQuestion) -> str:
     model = structure(problem)
     cause = named(model, question.causes[0])
     if len(question.causes) > 1 or cause not in model.states:
@@ -75,173 +59,45 @@ def _pose(problem: Problem, question: ArrowQuestion) -> Posed:
             "choose ranks by averages, and the model has a risk attitude. Remove it, or give every table and ask "
             "for best."
         )
-    outcome, population, sign = (
-        outcome_of(model, question.outcomes),
-        population_of(model, question.given),
-        _sign(model, question),
-    )
-    penalty, options = _harm_penalty(model, question, cause, outcome, sign), {}
+    return cause
+
+
+def _choice(problem: Problem, question: ArrowQuestion) -> Choice:
+    model, cause = structure(problem), _cause(problem, question)
+    outcome, population = outcome_of(model, question.outcomes), population_of(model, question.given)
+    if cause in population.settings:
+        raise ProblemError(f"{cause} is what is chosen, so it cannot be set after the | as well.")
+    sign, options = _sign(model, question), {}
+    penalty = _harm_penalty(model, question, cause, outcome, sign)
     for state, label in enumerate(model.states[cause]):
         own = under(outcome.formula, {cause: state})
         harm = [Call("*", (penalty[0], shortfall(*(penalty[1], own)[::sign])))] if penalty and penalty[1] != own else []
         options[label] = population.mean(own, *harm)
     worth = outcome.words + ", with a penalty for harm" * bool(penalty)
-    choice = _Choice(cause, options, sign, outcome, population, worth, bool(penalty))
-    harm_words = (
-        f" Each unit of harm, against {question.option('default')}, counts as {question.option('harm_aversion')} more."
-        * bool(penalty)
-    )
-    facts = {
-        "choices": (
-            f"You choose {listed(map(quoted, options), 'or')} for {model.variables[cause].words}, the same in "
-            "every case."
-        ),
-        "preferences": (
-            f"The aim is to {'maximise' if sign > 0 else 'minimise'} {outcome.words}.{harm_words} No discounting or "
-            "horizon is added."
-        ),
+    return Choice(cause, options, sign, outcome, population, worth, bool(penalty))
+
+
+def _disclosures(model: Structure, question: ArrowQuestion, choice: Choice) -> dict[str, str]:
+    options, aim = listed(map(quoted, choice.options), "or"), "maximise" if choice.sign > 0 else "minimise"
+    default, weight = question.option("default"), question.option("harm_aversion")
+    harm = f" Each unit of harm, against {default}, counts as {weight} more." * choice.counts_harm
+    return {
+        "choices": f"You choose {options} for {model.variables[choice.cause].words}, the same in every case.",
+        "preferences": f"The aim is to {aim} {choice.outcome.words}.{harm} No discounting or horizon is added.",
         "risk": "Risk neutral. No safety constraint was set.",
     }
+
+
+def _pose(problem: Problem, question: ArrowQuestion) -> Posed:
+    choice = _choice(problem, question)
     posed = Posed(
-        f"{worth.removeprefix('the ')} under the best option{population.words}",
-        outcome.unit,
-        tuple(options.values()),
-        respond=lambda values: ranked_response(list(options), values, sign),
-        facts=facts,
+        f"{choice.worth.removeprefix('the ')} under the best option{choice.population.words}",
+        choice.outcome.unit,
+        tuple(choice.options.values()),
+        respond=lambda values: ranked_response(list(choice.options), values, choice.sign),
+        facts=_disclosures(structure(problem), question, choice),
     )
-    return replace(posed, answer=lambda estimator, explain: _answer(estimator, posed, choice, explain))
-
-
-def _answer(estimator: Estimator, posed: Posed, choice: _Choice, explain: bool) -> Finding:
-    ranking = rank(estimator, choice.options, choice.sign)
-    if not ranking.best:
-        unknown = next((estimate for estimate in ranking.estimates.values() if estimate.ends is None), Estimate())
-        return finding_of(estimator, replace(posed, subject="best option"), unknown, explain)
-    best, estimates = ranking.best[0], ranking.estimates
-    bounded = [estimate for estimate in estimates.values() if estimate.value is None]
-    guarantee = estimates[best].guarantee
-    if bounded and not (ranking.wins_throughout and estimates[best].value is not None):
-        guarantee = Guarantee(is_sharp=all(e.guarantee.is_sharp for e in bounded), gap=ranking.regrets[best])
-    finding = Finding(
-        choice=best,
-        ties=ranking.best[1:],
-        value=estimates[best].value,
-        bounds=estimates[best].bounds,
-        unit=posed.unit,
-        scores=tuple(
-            Figure(label=label, value=e.value, unit=posed.unit) for label, e in estimates.items() if e.value is not None
-        ),
-        guarantee=guarantee,
-        notes=tuple(dict.fromkeys(note for estimate in estimates.values() for note in estimate.notes)),
-    )
-    if bounded:
-        return _under_bounds(finding, estimator, posed, choice, ranking) if explain else finding
-    others = sorted(estimates.keys() - {best}, key=ranking.regrets.__getitem__)
-    finding = _between_points(finding, estimator, posed, choice, ranking, others) if explain else finding
-    if not others:
-        return finding
-    pair = estimates[best].value or 0.0, estimates[others[0]].value or 0.0
-    lead = Lead(ranking.regrets[others[0]], pair if posed.unit == PROBABILITY and not choice.counts_harm else None)
-    finding = with_grounds(finding, estimator.problem, posed, estimates[best], (choice.cause,), lead)
-    if (
-        explain
-        and estimates[best].used
-        and not (choice.counts_harm or choice.population.given or choice.population.settings)
-    ):
-        states = list(choice.options).index(best), list(choice.options).index(others[0])
-        return with_comparison(finding, estimator, choice.cause, states, choice.outcome, pair)
-    return finding
-
-
-def _opening(estimator: Estimator, choice: _Choice, ranking: Ranking) -> str:
-    options = listed(map(quoted, ranking.best), "or") + " (a tie)" * (len(ranking.best) > 1)
-    return f"Choose {options} for {structure(estimator.problem).variables[choice.cause].words}{choice.population.words}"
-
-
-def _between_points(
-    finding: Finding, estimator: Estimator, posed: Posed, choice: _Choice, ranking: Ranking, others: list[str]
-) -> Finding:
-    best, values = (
-        ranking.best[0],
-        {label: amount(e.value or 0.0, posed.unit) for label, e in ranking.estimates.items()},
-    )
-    against = f", against {values[others[0]]} for {quoted(others[0])}" if others else ""
-    lines = [f"{_opening(estimator, choice, ranking)}: {choice.worth} would be {values[best]}{against}."]
-    figures = []
-    draws = estimator.luck(list(choice.options.values())) if ranking.estimates[best].used else None
-    if draws is not None and others:
-        own = draws[list(choice.options).index(best)]
-        chance = float((choice.sign * own >= (choice.sign * draws).max(axis=0)).mean())
-        chance = min(round(chance, 2), 0.99)
-        lines.append(
-            "Allowing for luck in the counts, the chance that it is the best is "
-            f"{'at least ' * (chance == 0.99)}{amount(chance, PROBABILITY)}."
-        )
-        figures.append(Figure(label="chance that it is best", value=chance, unit=PROBABILITY))
-        finding = finding.model_copy(update={"interval": interval_of(own[None])})
-    table = Table(
-        title="Options",
-        columns=(Column(label="Option"), Column(label=capitalised(choice.worth.removeprefix("the ")), unit=posed.unit)),
-        rows=tuple((label, ranking.estimates[label].value) for label in (best, *others)),
-        marked=(0,),
-    )
-    comparison = listed(
-        f"{quoted(label)} is worse by {difference(ranking.regrets[label], posed.unit)}" for label in others
-    )
-    facts = facts_of(estimator.problem, posed).model_copy(
-        update={
-            "comparison": f"{capitalised(comparison) or 'There is no other option'}.",
-            "uncertainty": lines[1] if figures else None,
-        }
-    )
-    return finding.model_copy(
-        update={"headline": tuple(lines), "tables": (table,), "figures": tuple(figures), "facts": facts}
-    )
-
-
-def _under_bounds(finding: Finding, estimator: Estimator, posed: Posed, choice: _Choice, ranking: Ranking) -> Finding:
-    best = ranking.best[0]
-    if ranking.wins_throughout:
-        opening = (
-            f"{_opening(estimator, choice, ranking)}: it is at least as good as the others in every model that fits "
-            "your numbers."
-        )
-    else:
-        opening = (
-            f"No option wins in every model that fits your numbers. {_opening(estimator, choice, ranking)} to keep the "
-            "worst regret smallest: it could fall short of the best by "
-            f"{difference(ranking.regrets[best], posed.unit)}."
-        )
-    bounded = next(estimate for estimate in ranking.estimates.values() if estimate.value is None)
-    order = sorted(ranking.regrets, key=ranking.regrets.__getitem__)
-    table = Table(
-        title=capitalised(choice.worth),
-        columns=(
-            Column(label="Option"),
-            *(Column(label=label, unit=posed.unit) for label in ("At least", "At most", "Worst regret")),
-        ),
-        rows=tuple(
-            (label, *(ranking.estimates[label].ends or (None, None)), ranking.regrets[label]) for label in order
-        ),
-        marked=(0,),
-    )
-    comparison = listed(
-        f"{quoted(label)} could fall short of the best by {difference(ranking.regrets[label], posed.unit)}"
-        for label in order[1:]
-    )
-    facts = facts_of(estimator.problem, posed, method="Exact minimax regret, over bounds from linear programming.")
-    update = {
-        "comparison": f"{capitalised(comparison)}.",
-        "uncertainty": f"No chance can be put on the models that fit. {opening}",
-    }
-    finding = finding.model_copy(
-        update={
-            "headline": (opening, *reasons(estimator.problem, posed, bounded)),
-            "tables": (table,),
-            "facts": facts.model_copy(update=update),
-        }
-    )
-    return with_monotony(finding, estimator.problem)
+    return replace(posed, answer=lambda estimator, explain: answer(estimator, posed, choice, explain))
 
 
 CHOOSE = causal_tool(

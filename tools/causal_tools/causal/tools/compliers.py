@@ -6,8 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from causal_tools.causal.estimates import Estimate, Estimator
-from causal_tools.causal.tools.averaging import Posed, facts_of, finding_of, interval_of, luck_in_words
+from causal_tools.causal.tools.averaging import facts_of, finding_of, interval_of, luck_in_words
 from causal_tools.causal.tools.contrasts import Contrast
+from causal_tools.causal.tools.posed import Posed
+from causal_tools.equations import abduction
 from causal_tools.errors import ProblemError
 from causal_tools.graphs.instruments import is_instrument
 from causal_tools.identification.diagram import graph_of
@@ -57,7 +59,7 @@ def _posed(problem: Problem, contrast: Contrast, instrument: str) -> Posed:
     assert isinstance(state, int)
     taken = InState(Potential(cause), state)
     uptake = contrast.population.mean(under(taken, {instrument: 0}), negative(under(taken, {instrument: 1})))
-    among = f", among those whose {model.variables[cause].words} is switched by {model.variables[instrument].words}"
+    among = f", among those for whom {model.variables[instrument].words} decides {model.variables[cause].words}"
     posed = Posed(
         f"effect of {contrast.words} on {contrast.outcome.words}{among}{contrast.population.words}",
         contrast.outcome.unit,
@@ -72,55 +74,60 @@ def _ratio(change: Array, uptake: Array) -> Array:
     return np.asarray(change / np.where(uptake == 0, np.nan, uptake))
 
 
-def _answer(estimator: Estimator, posed: Posed, contrast: Contrast, instrument: str, explain: bool) -> Finding:
+def _estimate(estimator: Estimator, posed: Posed, contrast: Contrast, instrument: str) -> Estimate:
     model = structure(estimator.problem)
     name, cause = model.variables[instrument].words, model.variables[contrast.causes[0]].words
     change, uptake = map(estimator.estimate, posed.averages)
-    everybody = estimator.estimate(contrast.change(contrast.treated, contrast.control))
-    if everybody.reason and change.used:  # The numbers refute the instrument.
-        estimate = everybody
-    elif change.value is None or uptake.value is None:
-        estimate = Estimate(reason=f"The effects of {name} itself, on {cause} and on the outcome, are not known.")
-    elif uptake.value == 0:
-        estimate = Estimate(reason=f"The instrument, {name}, does not move {cause} at all.")
-    elif posed.unit == PROBABILITY and abs(change.value) > abs(uptake.value) + 1e-9:
-        estimate = Estimate(
-            reason=(
-                f"The outcome moves more than {cause} does, so {name} is invalid as an instrument, or moves people "
-                "both ways."
-            )
+    if change.value is None or uptake.value is None:
+        return Estimate(reason=f"The effects of {name} itself, on {cause} and on the outcome, are not known.")
+    if uptake.value == 0:
+        return Estimate(reason=f"The instrument, {name}, does not move {cause} at all.")
+    if posed.unit == PROBABILITY and abs(change.value) > abs(uptake.value) + 1e-9:
+        return Estimate(
+            reason=f"The outcome moves more than {cause} does, so {name} is invalid as an instrument, or moves people "
+            "both ways."
         )
-    else:
-        estimate = replace(change, ends=(change.value / uptake.value,) * 2)
-    finding = finding_of(estimator, posed, estimate, explain)
-    if not explain or estimate.value is None or uptake.value is None:
+    return replace(change, ends=(change.value / uptake.value,) * 2)
+
+
+def _answer(estimator: Estimator, posed: Posed, contrast: Contrast, instrument: str, explain: bool) -> Finding:
+    estimate = _estimate(estimator, posed, contrast, instrument)
+    everybody = estimator.estimate(contrast.change(contrast.treated, contrast.control))
+    is_refuted = everybody.reason and not abduction.applies(estimator.problem, posed.averages[0])
+    finding = finding_of(estimator, posed, everybody if is_refuted else estimate, explain)
+    if not explain or finding.value is None:
         return finding
-    draws = estimator.luck(posed.averages)
-    is_weak = draws is not None and np.prod(interval_of(draws[1:]) or (0,)) <= 0
-    if draws is not None and not is_weak:
-        finding = finding.model_copy(update={"interval": interval_of(_ratio(draws[0], draws[1])[np.newaxis])})
+    model = structure(estimator.problem)
+    name, cause = model.variables[instrument].words, model.variables[contrast.causes[0]].words
+    share = abs(estimator.estimate(posed.averages[1]).value or 0)
+    reach = f"The instrument switches {percent(share)} of all cases."
+    figures = [Figure(label="share that the instrument switches", value=share, unit=PROBABILITY)]
+    if everybody.bounds:
+        reach += f" For everybody, the effect lies {posed.span(everybody.bounds)}."
+        ends = zip(("least", "greatest"), everybody.bounds, strict=True)
+        figures += [Figure(label=f"{end} effect on everybody", value=at, unit=posed.unit) for end, at in ends]
     assumption = (
         f"This assumes that {name} acts only through {cause}, shares no hidden cause with the outcome, and moves "
         "nobody the other way."
     )
-    lines = [*luck_in_words(posed, finding), f"They are {percent(abs(uptake.value))} of all."]
-    lines += [
-        f"Luck in the counts could explain all of the change in {cause}, so the true effect could be anything."
-    ] * bool(is_weak)
-    figures = [Figure(label="share that the instrument switches", value=abs(uptake.value), unit=PROBABILITY)]
-    if everybody.bounds:
-        lines[-1 - bool(is_weak)] += f" For everybody, the effect lies {posed.span(everybody.bounds)}."
-        figures += [
-            Figure(label=f"{end} effect on everybody", value=at, unit=posed.unit)
-            for end, at in zip(("least", "greatest"), everybody.bounds, strict=True)
-        ]
+    finding, luck = _with_luck(finding, estimator, posed, cause)
     return finding.model_copy(
         update={
-            "headline": (*finding.headline, *lines, assumption),
+            "headline": (*finding.headline, *luck, reach, assumption),
             "figures": tuple(figures),
             "facts": facts_of(estimator.problem, posed, assumption),
         }
     )
+
+
+def _with_luck(finding: Finding, estimator: Estimator, posed: Posed, cause: str) -> tuple[Finding, tuple[str, ...]]:
+    if (draws := estimator.luck(posed.averages)) is None:
+        return finding, ()
+    if np.prod(interval_of(draws[1:]) or (0,)) <= 0:
+        weak = f"Luck in the counts could explain all of the change in {cause}, so the true effect could be anything."
+        return finding, (weak,)
+    finding = finding.model_copy(update={"interval": interval_of(_ratio(draws[0], draws[1])[np.newaxis])})
+    return finding, luck_in_words(posed, finding)
 
 
 def with_complier_effect(finding: Finding, estimator: Estimator, contrast: Contrast) -> Finding:
@@ -136,7 +143,7 @@ def with_complier_effect(finding: Finding, estimator: Estimator, contrast: Contr
         ):
             posed = _posed(problem, contrast, name)
             with suppress(ProblemError):
-                if (value := _answer(estimator, posed, contrast, name, False).value) is not None:
+                if (value := _estimate(estimator, posed, contrast, name).value) is not None:
                     line = (
                         f"If {model.variables[name].words} moves nobody the other way, the effect on those whom it "
                         f"switches is {posed.shown(value)}."

@@ -115,9 +115,15 @@ def outcome_of(model: Structure, terms: tuple[str, ...]) -> Outcome:
     )
 
 
+def _one_more(name: str) -> Amount:
+    return Amount(Call("+", (Potential(name), 1.0)))
+
+
 def _label(model: Structure, name: str, setting: Setting) -> str:
     if isinstance(setting, int):
         return model.states[name][setting]
+    if setting in (Amount(Potential(name)), _one_more(name)):
+        return "1 higher" if setting == _one_more(name) else "as it is"
     return across_worlds_in_words(model, setting.formula if isinstance(setting, Amount) else setting)
 
 
@@ -130,8 +136,7 @@ def _sides(model: Structure, term: str) -> tuple[str, Setting, Setting]:
     if len(written) == 2 and written[0] != written[1]:
         return name, written[0], written[1]
     if name not in model.states and len(written) < 2:
-        actual = Potential(name)
-        return name, written[0] if written else Amount(Call("+", (actual, 1.0))), Amount(actual)
+        return name, written[0] if written else _one_more(name), Amount(Potential(name))
     if len(written) < 2 and len(states := model.states[name]) == 2:
         treated = written[0] if written and isinstance(written[0], int) else _usual_state(model, name)
         return name, treated, 1 - treated
@@ -148,7 +153,7 @@ def contrast_of(model: Structure, question: ArrowQuestion) -> Contrast:
     treated = [_label(model, name, to) for name, to, _ in sides]
     control = [_label(model, name, to) for name, _, to in sides]
     words = listed(
-        f"{model.variables[side[0]].words} being {one} rather than {other}"
+        f"{model.variables[side[0]].words} being {one}{f' rather than {other}' * (one != '1 higher')}"
         for side, one, other in zip(sides, treated, control, strict=True)
     )
     return Contrast(

@@ -5,10 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from causal_tools.causal.estimates import Estimate, Estimator
-from causal_tools.causal.tools.averaging import Posed, causal_tool, finding_of
+from causal_tools.causal.tools.averaging import causal_tool, finding_of
 from causal_tools.causal.tools.compliers import pose_for_compliers, with_complier_effect
 from causal_tools.causal.tools.contrasts import Contrast, contrast_of
 from causal_tools.causal.tools.grounds import Lead, with_grounds
+from causal_tools.causal.tools.posed import Posed
 from causal_tools.causal.tools.reversals import with_comparison
 from causal_tools.errors import ProblemError
 from causal_tools.graphs.adjustment import is_adjustment_set

@@ -1,22 +1,31 @@
 """The tool `fair`: counterfactual fairness (Kusner and others 2017), and its path-specific form (Chiappa 2019)."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 from causal_tools.causal.estimates import Estimate, Estimator
-from causal_tools.causal.tools.averaging import Posed, causal_tool, finding_of, with_headline
+from causal_tools.causal.tools.averaging import causal_tool, finding_of, with_headline
 from causal_tools.causal.tools.contrasts import Contrast, contrast_of
 from causal_tools.causal.tools.grounds import with_grounds
 from causal_tools.causal.tools.mediation import all_but_through, parts_table, variables_named
+from causal_tools.causal.tools.posed import Posed
+from causal_tools.equations import abduction
 from causal_tools.errors import TooLarge
 from causal_tools.identification.diagram import graph_of
 from causal_tools.language.arrows import ArrowQuestion, arrow_question
 from causal_tools.language.binding import Call
 from causal_tools.network.potentials import Average
-from causal_tools.network.tabulation import structure
+from causal_tools.network.tabulation import structure, unquantified
 from causal_tools.problem import Problem
-from causal_tools.spec.findings import Finding
+from causal_tools.spec.findings import Finding, Table
 from causal_tools.wording import listed
+
+_OPENINGS = {
+    True: "Yes, it is counterfactually fair: no case would have gone otherwise",
+    False: "No, it is counterfactually unfair: some cases would have gone otherwise",
+    None: "Whether it is fair cannot be known from this: single cases might go either way",
+}
 
 
 def _pose(problem: Problem, question: ArrowQuestion) -> Posed:
@@ -43,41 +52,30 @@ def _verdict(estimator: Estimator, average: Average, estimate: Estimate) -> bool
 
 def _answer(estimator: Estimator, posed: Posed, contrast: Contrast, explain: bool) -> Finding:
     model, estimate = structure(estimator.problem), estimator.estimate(posed.averages[0])
-    has_only_averages = any(name not in model.states and not model.has_a_mechanism(name) for name in posed.outcomes)
-    is_cut_off = not _reaches(estimator.problem, posed, contrast)
-    verdict = (
-        True
-        if is_cut_off
-        else None
-        if has_only_averages and not estimate.value
-        else _verdict(estimator, posed.averages[0], estimate)
+    has_only_averages = not unquantified(estimator.problem).isdisjoint(posed.outcomes) and not abduction.applies(
+        estimator.problem, posed.averages[0]
     )
+    verdict: bool | None = True
+    if _reaches(estimator.problem, posed, contrast):
+        verdict = None if has_only_averages and not estimate.value else _verdict(estimator, posed.averages[0], estimate)
     finding = finding_of(estimator, posed, estimate, explain).model_copy(update={"verdict": verdict})
     if not explain:
         return finding
+    allows_some = len(posed.causes) > len(contrast.causes)
     attribute = listed(model.variables[name].words for name in contrast.causes)
-    sentence = {
-        True: f"Yes, it is counterfactually fair: no case would have gone otherwise for a change in {attribute}",
-        False: f"No, it is counterfactually unfair: some cases would have gone otherwise for a change in {attribute}",
-        None: (
-            "Whether it is fair cannot be known from this: single cases might go either way for a change in "
-            f"{attribute}"
-        ),
-    }[verdict] + ", by the paths that count." * (len(posed.causes) > len(contrast.causes))
+    sentence = f"{_OPENINGS[verdict]} for a change in {attribute}{', by the paths that count' * allows_some}."
     finding = with_grounds(finding, estimator.problem, posed, estimate, contrast.causes, names_its_set=False)
     tables = parts_table(estimator, contrast)
-    along = [
-        str(row[0]).lower()
-        for table in tables
-        for row in table.rows[1:]
-        if float(row[1] or 0) * (estimate.value or 0) > 0
-    ]
-    where = [f"The parts that lean that way: {listed(along)}."] * bool(
-        along and len(posed.causes) == len(contrast.causes)
-    )
-    return with_headline(finding, sentence.removesuffix(".") + ".", *finding.headline, *where).model_copy(
-        update={"tables": tables}
-    )
+    where = () if allows_some else _paths_in_words(tables, estimate.value or 0)
+    lines = (sentence, *finding.headline[:1], *where, *finding.headline[1:])
+    return with_headline(finding, *lines).model_copy(update={"tables": tables})
+
+
+def _paths_in_words(tables: Sequence[Table], total: float) -> tuple[str, ...]:
+    """Name the parts that go the same way as the whole."""
+    parts = [str(label) for table in tables for label, part in table.rows[1:] if float(part or 0) * total > 0]
+    ways = ["directly" if part == "Direct" else part.replace("Through", "through", 1) for part in parts]
+    return (f"That difference arises {listed(ways)}.",) * bool(ways)
 
 
 def _reaches(problem: Problem, posed: Posed, contrast: Contrast) -> bool:

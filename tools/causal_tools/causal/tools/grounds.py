@@ -5,8 +5,8 @@ from math import sqrt
 from typing import NamedTuple
 
 from causal_tools.causal.estimates import Estimate
-from causal_tools.causal.tools.averaging import Posed
-from causal_tools.identification.strategy import strategy
+from causal_tools.causal.tools.posed import Posed
+from causal_tools.identification.strategy import Strategy, strategy
 from causal_tools.network.description import difference
 from causal_tools.network.facts import COMPLETE, RANDOMISED, assumptions_of
 from causal_tools.network.tabulation import structure
@@ -51,26 +51,11 @@ def with_grounds(
     if not finding.facts:
         return finding
     from_rates = bool(estimate.used and problem.model.facts)
-    used = (
-        strategy(problem, causes, outcomes, observed, among={*estimate.used, *causes, *outcomes})
-        if from_rates
-        else None
-    )
-    if used and used.kind == "no path":
-        how, caveat = (
-            f"No chain of arrows leads from {_words(problem, causes)} to {_words(problem, outcomes)}.",
-            Caveat(),
-        )
-    elif is_from_a_trial or _is_randomised(problem, causes):
-        how, caveat = f"It rests on {_words(problem, causes)} having been assigned by experiment.", Caveat()
-    elif from_rates:
-        how = (
-            "It was found from observed rates, "
-            f"{f'by {used.words}' if used and names_its_set else 'by the rules of the do-calculus'}."
-        )
-        caveat = _caveat(problem, posed, causes, used.variables if used and used.kind == "adjustment" else None, lead)
-    else:
-        how, caveat = "It was computed from the model's own mechanisms, which are taken to be causal.", Caveat()
+    among = {*estimate.used, *causes, *outcomes}
+    used = strategy(problem, causes, outcomes, observed, among=among) if from_rates else None
+    how, is_observational = _how(problem, posed, estimate, causes, used, names_its_set=names_its_set)
+    adjusted = used.variables if used and used.kind == "adjustment" else None
+    caveat = _caveat(problem, posed, causes, adjusted, lead) if is_observational else Caveat()
     is_a_guess = any(said.kind == COMPLETE and said.claim.is_a_guess for said in assumptions_of(problem))
     lines, figures = caveat
     is_plain = not from_rates or (used is not None and used.kind == "adjustment" and not used.variables)
@@ -86,6 +71,28 @@ def with_grounds(
             ),
         }
     )
+
+
+def _how(
+    problem: Problem,
+    posed: Posed,
+    estimate: Estimate,
+    causes: tuple[str, ...],
+    used: Strategy | None,
+    *,
+    names_its_set: bool,
+) -> tuple[str, bool]:
+    """How the value was found, and whether a hidden cause could undo it."""
+    if used and used.kind == "no path":
+        return f"No chain of arrows leads from {_words(problem, causes)} to {_words(problem, posed.outcomes)}.", False
+    if set(causes) <= set(estimate.set_in_trials) or _is_randomised(problem, causes):
+        return f"It rests on {_words(problem, causes)} having been assigned by experiment.", False
+    if estimate.is_where_bounds_meet:
+        return "Every model that fits the numbers, arrows and assumptions gives this value.", False
+    if estimate.used and problem.model.facts:
+        method = used.words if used and names_its_set else "the rules of the do-calculus"
+        return f"It was found from observed rates, by {method}.", True
+    return "It was computed from the model's own mechanisms, which are taken to be causal.", False
 
 
 def _words(problem: Problem, names: tuple[str, ...] | list[str]) -> str:

@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from causal_tools.causal.estimates import Estimator
-from causal_tools.causal.tools.averaging import Posed, causal_tool, finding_of
+from causal_tools.causal.tools.averaging import causal_tool, finding_of
 from causal_tools.causal.tools.contrasts import Contrast, contrast_of
 from causal_tools.causal.tools.grounds import with_grounds
+from causal_tools.causal.tools.posed import Posed
 from causal_tools.errors import ProblemError
 from causal_tools.language.arrows import ArrowQuestion, arrow_question
 from causal_tools.network.conditions import named
@@ -94,9 +95,7 @@ def _direct(problem: Problem, question: ArrowQuestion) -> Posed:
         average = contrast.change({**contrast.treated, **held}, {**contrast.control, **held})
         return _posed(contrast, "controlled direct", f" if {settings_in_words(model, held)}", average)
     steps = mediators(model, contrast)
-    how = f" with {listed(model.variables[name].words for name in steps)} left as under {contrast.labels[1]}" * bool(
-        steps
-    )
+    how = f" (with {listed(model.variables[name].words for name in steps)} unchanged)" * bool(steps)
     return _posed(contrast, "natural direct", how, all_but_through(contrast, steps))
 
 

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
 from causal_tools.causal.estimates import Estimate, Estimator
 from causal_tools.language.distributions import Array
 from causal_tools.network.potentials import Average, negative
+from causal_tools.spec.findings import Figure
 from causal_tools.tool import Response
 
 _TIE = 1e-10
@@ -23,6 +25,12 @@ class Ranking:
     def wins_throughout(self) -> bool:
         return bool(self.best) and self.regrets[self.best[0]] == 0
 
+    def scores(self, unit: str | None) -> tuple[Figure, ...]:
+        values = {label: estimate.value for label, estimate in self.estimates.items()}
+        return tuple(
+            Figure(label=label, value=value, unit=unit) for label, value in values.items() if value is not None
+        )
+
 
 def lead_of(one: Average, other: Average, sign: int = 1) -> Average:
     first, second = (one, other)[::sign]
@@ -31,19 +39,18 @@ def lead_of(one: Average, other: Average, sign: int = 1) -> Average:
 
 def rank(estimator: Estimator, options: Mapping[str, Average], sign: int) -> Ranking:
     estimates = {label: estimator.estimate(average) for label, average in options.items()}
-    regrets = {}
+    leads = {label: [0.0] for label in options}  # The most that each rival could be ahead by.
+    for one, other in combinations(options, 2):
+        if (first := estimates[one].value) is not None and (second := estimates[other].value) is not None:
+            ends: tuple[float, float] | None = (sign * (first - second),) * 2
+        else:  # Two worths seldom reach their bounds together, so it is their difference that is bounded.
+            ends = estimator.estimate(lead_of(options[one], options[other], sign)).ends
+        if ends is None:
+            return Ranking(estimates, {}, ())
+        leads[one].append(-ends[0])
+        leads[other].append(ends[1])
     scale = max((abs(end) for estimate in estimates.values() for end in estimate.ends or ()), default=0)
-    for label, own in estimates.items():
-        leads = [0.0]
-        for rival in options.keys() - {label}:
-            if own.value is not None and (theirs := estimates[rival].value) is not None:
-                leads.append(sign * (theirs - own.value))
-            # Two worths seldom reach their bounds together, so it is their difference that is bounded.
-            elif ends := estimator.estimate(lead_of(options[rival], options[label], sign)).ends:
-                leads.append(ends[1])
-            else:
-                return Ranking(estimates, {}, ())
-        regrets[label] = max(leads) if max(leads) > _TIE * scale else 0.0
+    regrets = {label: max(own) if max(own) > _TIE * scale else 0.0 for label, own in leads.items()}
     least = min(regrets.values())
     noise = _TIE * scale + 2 * max(estimate.guarantee.error or 0 for estimate in estimates.values())
     return Ranking(

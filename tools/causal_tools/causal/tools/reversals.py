@@ -31,12 +31,7 @@ def with_comparison(
     effects: tuple[float, float],
 ) -> Finding:
     """Add the observed rates beside the causal ones, and explain any reversal. For the whole population only."""
-    model, graph = structure(estimator.problem), estimator.knowledge.setup.graph
-    others = [name for name in graph.named(estimator.knowledge.variables) if name not in (cause, *outcome.variables)]
-    splits = [[name] for name in others[:_MOST_TRIED] if name in model.states]
-    splits = (
-        [list(finding.adjust), *splits] if finding.adjust and set(finding.adjust) <= model.states.keys() else splits
-    )
+    model, splits = structure(estimator.problem), _splits(estimator, cause, outcome, finding.adjust or ())
     if not splits:
         return finding
     whole = _rows(estimator, cause, states, outcome, [])
@@ -55,20 +50,19 @@ def with_comparison(
     )
     lines = []
     if whole and (reversing or lean[0] * lean[-1] < 0):
-        lines.append(
-            _explanation(
-                estimator,
-                cause,
-                outcome,
-                split,
-                labels,
-                whole[0],
-                is_whole_right=lean[0] == lean[-1],
-                in_every_group=bool(reversing),
-            )
-        )
+        reversal = _reversal(estimator, outcome, split, labels, whole[0], in_every_group=bool(reversing))
+        lines.append(f"{reversal} {_verdict(estimator, cause, outcome, split, is_whole_right=lean[0] == lean[-1])}")
     headline = (*finding.headline[:1], *lines, *finding.headline[1:])
     return finding.model_copy(update={"headline": headline, "tables": (*finding.tables, table)})
+
+
+def _splits(estimator: Estimator, cause: str, outcome: Outcome, adjusted: Sequence[str]) -> list[list[str]]:
+    """The groupings worth showing. What the outcome is computed from is none."""
+    setup = estimator.knowledge.setup
+    own = {part.variable for name in outcome.variables for part in setup.discrete_parts(Potential(name))}
+    others = [name for name in setup.graph.named(estimator.knowledge.variables) if name not in (cause, *own)]
+    splits = [list(adjusted), *([name] for name in others[:_MOST_TRIED])]
+    return [split for split in splits if split and set(split) <= setup.model.states.keys()]
 
 
 def _all_lean(rows: Sequence[Row], sign: float) -> bool:
@@ -98,41 +92,32 @@ def _rows(
     return []
 
 
-def _explanation(
+def _reversal(
     estimator: Estimator,
-    cause: str,
     outcome: Outcome,
     split: Sequence[str],
     labels: Sequence[str],
     whole: Row,
     *,
-    is_whole_right: bool,
     in_every_group: bool,
 ) -> str:
-    model = structure(estimator.problem)
-    name, group = model.variables[cause].words, listed(model.variables[variable].words for variable in split)
-    rates = " against ".join(
-        f"{amount(rate, outcome.unit)} for {label}" for rate, label in zip(whole[1:], labels, strict=True)
-    )
+    group = listed(structure(estimator.problem).variables[name].words for name in split)
+    pairs = zip(whole[1:], labels, strict=True)
+    rates = " against ".join(f"{amount(rate, outcome.unit)} for {label}" for rate, label in pairs)
     like_with_like = f"for every value of {group}" if in_every_group else f"once {group} is allowed for"
-    reversal = (
+    return (
         f"The comparison reverses (Simpson's paradox): overall it is {rates}, and it goes the other way "
         f"{like_with_like}."
     )
-    causes_of_group = model.ancestors(split)
+
+
+def _verdict(estimator: Estimator, cause: str, outcome: Outcome, split: Sequence[str], *, is_whole_right: bool) -> str:
+    model = structure(estimator.problem)
+    name, group = model.variables[cause].words, listed(model.variables[variable].words for variable in split)
     if not is_whole_right:
-        return (
-            f"{reversal} The overall figures mislead, because {group} differs between the two and bears on the "
-            "outcome itself."
-        )
-    if not causes_of_group.isdisjoint(outcome.variables):
-        return (
-            f"{reversal} The overall figures are right: the outcome helps to decide {group}, so splitting by it makes "
-            "a false link."
-        )
-    if cause in causes_of_group:
-        return (
-            f"{reversal} The overall figures are right: {name} changes {group}, so splitting by it hides part of "
-            "the effect."
-        )
-    return f"{reversal} The overall figures point the right way: the arrows give no reason to split by {group} alone."
+        return f"The overall figures mislead, because {group} differs between the two and bears on the outcome itself."
+    if not model.ancestors(split).isdisjoint(outcome.variables):
+        return f"The overall figures are right: the outcome helps decide {group}, so splitting by it misleads."
+    if cause in model.ancestors(split):
+        return f"The overall figures are right: {name} changes {group}, so splitting by it hides part of the effect."
+    return f"The overall figures point the right way: the arrows give no reason to split by {group} alone."
