@@ -1,8 +1,11 @@
 """One column of a table, as the estimators see it: floats, with NaN where a value is missing."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import isnan
 from typing import Any, Literal
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,6 +29,7 @@ class Column:
     values: NDArray[np.floating[Any]]
     levels: tuple[str, ...] = ()
     unit: str | None = None
+    notes: tuple[str, ...] = ()  # How its cells were read, where that was not plain.
 
     def numbers(self) -> Array:
         """As in the table. Two levels that are words count as 0 and 1."""
@@ -70,12 +74,31 @@ class Column:
         # Errors go back to the LLM, which must not see the values of a column of names or ids.
         return unknown(f"level of {self.name} called", label, () if self.kind == "text" else self.levels)
 
+    def texts(self) -> list[str | None]:
+        """Each value as a person would write it."""
+
+        def text(value: float) -> str:
+            if self.kind == "date":
+                return str(np.datetime64(round(value * 86_400), "s")).removesuffix("T00:00:00")
+            return plain(value) if self.kind == "number" else self.levels[int(value)]
+
+        return [None if isnan(value) else text(value) for value in self.values.tolist()]
+
     def take(self, index: NDArray[Any]) -> "Column":
         return replace(self, values=self.values[index])
 
 
 def folded(label: str) -> str:
-    return " ".join(label.split()).casefold()
+    return " ".join(normalize("NFC", label).split()).casefold()
+
+
+def name_key(name: str) -> str:
+    """What is left of a column's name when case and spacing do not count."""
+    return re.sub(r"[\s_]+", "", normalize("NFKC", name).casefold())
+
+
+def plain(value: float) -> str:
+    return repr(float(value) + 0.0).removesuffix(".0")
 
 
 def as_number(label: str) -> float | None:
