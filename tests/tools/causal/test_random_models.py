@@ -7,8 +7,9 @@ import pytest
 from pytest import approx
 
 from causal_tools import Problem, check, parse_query, solve
-from causal_tools.errors import TooLarge
-from causal_tools.spec.inputs import Input
+from causal_tools.errors import Contradiction, TooLarge
+from causal_tools.language.distributions import Draws
+from causal_tools.spec.inputs import Input, Stated
 from tests.tools.causal import scm as oracle
 from tests.tools.causal.scm import STATES, counts, graph_of, questions, random_scm, rates, some_rates
 from tests.tools.models import seeds
@@ -122,3 +123,75 @@ def test_every_answer_holds_in_the_true_model(seed, told):
             ask_and_check(scm, problem, every[at], told, explain=at % 2 == 0)
         except TooLarge:
             assert len(scm.sizes) > 3
+
+
+@pytest.mark.parametrize("seed", seeds(12))
+def test_no_number_that_is_asked_for_is_needless(seed):
+    rng = np.random.default_rng(seed)
+    while True:
+        scm = random_scm(rng, confounded=seed % 2, most=3)
+        if scm.joint().all():
+            problem, asked = problem_of(graph_of(scm, facts=some_rates(scm, rng))), questions(scm, rng)[seed % 3]
+            if solve(problem, asked.query).needs:
+                break
+    whole = supplied(scm, problem, asked, finding := solve(problem, asked.query))
+    answer = solve(whole, asked.query)
+
+    require_true(answer, asked)
+    for need in finding.needs:
+        declined = Input(name=need.input, unit="probability", source=Stated(quote="no idea"))
+        without = solve(whole.with_inputs(declined), asked.query)
+        require_true(without, asked)
+        assert without.value is None
+        assert without.needs or answer.bounds is None or without.bounds != approx(answer.bounds)
+
+
+@pytest.mark.parametrize("seed", seeds(12))
+def test_a_batch_answers_as_its_members_do(seed):
+    rng = np.random.default_rng(seed)
+    scm = random_scm(rng, most=3)
+    facts = rates(scm) if seed % 2 else counts(scm, 1000 * scm.joint())
+    moved = str(rng.choice(list(facts)))
+    problem = problem_of(graph_of(scm, facts={**facts, moved: "p"}), inputs={"p": facts[moved]})
+    values = np.array([0, 0.2, 0.5, 0.7, 1]) * (1 if seed % 2 else 100)
+    for asked in questions(scm, rng)[seed % 4 :: 8]:
+        query = parse_query(asked.query)
+        batch = query.tool.respond(problem, query.question, {"p": values}, Draws()).value
+        for value, answer in zip(values, batch, strict=True):
+            alone = problem.with_inputs(Input(name="p", value=value))
+            try:
+                finding = query.tool.run(alone, query.question, Draws(), False)
+            except Contradiction:  # A batch is not tested against the arrows.
+                continue
+            if finding.value is None:
+                assert np.isnan(answer)
+            elif not (np.isnan(answer) and (value in values[[0, -1]] or not scm.joint().all())):
+                assert answer == approx(finding.value, abs=CLOSE)
+
+
+def luck_of_samples(trials):
+    """Of samples from true models: how many were refused, how many had an interval, and how many of those held."""
+    refused = intervals = held = 0
+    for seed in trials:
+        rng = np.random.default_rng(seed)
+        while not (scm := random_scm(rng, confounded=seed % 2, most=4)).joint().all():
+            pass
+        sample = rng.multinomial(3000, scm.joint().ravel() / scm.joint().sum()).reshape(scm.joint().shape)
+        asked = questions(scm, rng)[0]
+        try:
+            finding = solve(problem_of(graph_of(scm, facts=counts(scm, sample))), asked.query, explain=True)
+        except Contradiction:
+            finding = None
+        refused += finding is None or not finding.is_knowable
+        if finding and finding.interval:
+            intervals += 1
+            held += finding.interval[0] - 1e-9 <= asked.value <= finding.interval[1] + 1e-9
+    return refused, intervals, held
+
+
+def test_samples_are_seldom_refused_and_their_intervals_cover():
+    refused, intervals, held = luck_of_samples(range(70))
+
+    assert refused <= 1
+    assert intervals > 25
+    assert held / intervals > 0.86

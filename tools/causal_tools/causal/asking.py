@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from causal_tools.causal.gaps import TooManyGaps, gaps_for, is_identified
 from causal_tools.causal.knowledge.known import Knowledge, knowledge_of, unknown_inputs
 from causal_tools.causal.refutation import require_possible
-from causal_tools.causal.simplifying import simplified
+from causal_tools.causal.simplifying import simplified, spelt_out
 from causal_tools.equations import abduction
 from causal_tools.errors import Contradiction, ProblemError
 from causal_tools.language.binding import InState
@@ -25,7 +25,7 @@ def with_gaps(problem: Problem, averages: Sequence[Average]) -> Problem:
     """Numbers that contradict each other are left for the tool to name."""
     model, gaps = structure(problem), dict[Statement, None]()
     try:
-        for average in (average for average in averages if not abduction.applies(problem, average)):
+        for average in _discrete(problem, averages):
             knowledge = knowledge_of(stand_in(problem), {}, Draws())
             simple = simplified(knowledge.setup, average)
             require_possible(knowledge, simple.given)
@@ -52,11 +52,17 @@ def can_be_swept(problem: Problem, averages: Sequence[Average]) -> bool:
     """Each point of a sweep must give one value."""
     if not has_open_inputs(problem):
         return False
-    discrete = [average for average in averages if not abduction.applies(problem, average)]
+    discrete = _discrete(problem, averages)
     knowledge = knowledge_of(stand_in(problem), {}, Draws()) if discrete else None
     return not unknown_inputs(problem) and all(
         knowledge and is_identified(knowledge, simplified(knowledge.setup, average)) for average in discrete
     )
+
+
+def _discrete(problem: Problem, averages: Sequence[Average]) -> list[Average]:
+    """Those that are answered from tables and facts, and not by equations."""
+    spelt = [spelt_out(problem, average) for average in averages]
+    return [average for average in spelt if not abduction.applies(problem, average)]
 
 
 def _gaps(knowledge: Knowledge, average: Average) -> list[Statement]:

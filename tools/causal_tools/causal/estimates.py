@@ -13,17 +13,14 @@ from causal_tools.causal.knowledge.known import Knowledge, knowledge_of
 from causal_tools.causal.knowledge.setup import Setup
 from causal_tools.causal.knowledge.studies import resampled
 from causal_tools.causal.points import (
-    NotIdentified,
     Point,
-    View,
     asked_about,
     mean_in,
     point_of,
     settled,
-    with_every_arrow,
 )
-from causal_tools.causal.refutation import misfit, require_possible
-from causal_tools.causal.simplifying import simplified
+from causal_tools.causal.refutation import misfit, require_possible, survives_any_arrow
+from causal_tools.causal.simplifying import simplified, spelt_out
 from causal_tools.equations import abduction
 from causal_tools.errors import Contradiction, TooLarge
 from causal_tools.factors.work import spend
@@ -84,13 +81,13 @@ class Estimator:
 
     def point(self, average: Average) -> float | None:
         """The value, if it can be had without a linear program. For side figures."""
-        if abduction.applies(self.problem, average):
+        if abduction.applies(self.problem, average := spelt_out(self.problem, average)):
             return self._by_equations(average).value
         found = point_of(self.knowledge, simplified(self.knowledge.setup, average))
         return None if found is None else float(found.value.table)
 
     def estimate(self, average: Average) -> Estimate:
-        if abduction.applies(self.problem, average):
+        if abduction.applies(self.problem, average := spelt_out(self.problem, average)):
             return self._by_equations(average)
         knowledge = self.knowledge
         simple = simplified(knowledge.setup, average)
@@ -124,7 +121,7 @@ class Estimator:
         value, guarantee, graph = float(found.value.table), Guarantee(), found.view.graph
         notes: tuple[str, ...] = ()
         if self._misfit:
-            if not self._holds_with_every_arrow(simple, value):
+            if not survives_any_arrow(self.knowledge, average, simple, value):
                 raise self._misfit
             notes = (f"{capitalised(str(self._misfit))} A further arrow would not change this answer.",)
         if self.knowledge.setup.tables.is_sampled:
@@ -137,18 +134,6 @@ class Estimator:
             set_in_trials=tuple(dict.fromkeys(trials)),
             notes=notes,
         )
-
-    def _holds_with_every_arrow(self, average: Average, value: float) -> bool:
-        knowledge = self.knowledge
-        graph = knowledge.setup.graph.projected(knowledge.variables | asked_about(knowledge.setup, average.potentials))
-        for regimes in (knowledge.regimes, sorted(knowledge.regimes)):
-            try:
-                again = settled(mean_in(knowledge, View(with_every_arrow(graph), tuple(regimes)), average))
-            except NotIdentified:
-                return False
-            if again is None or abs(float(again.table) - value) > _TIE * (1 + abs(value)):
-                return False
-        return True
 
     def _sampled(self, average: Average, value: float) -> tuple[float, Guarantee]:
         draws = self.draws
@@ -189,7 +174,7 @@ class Estimator:
         """For each member of the batch: the value, or NaN if its numbers are improper or give no point."""
         batch = self.batch or {}
         size = max(map(len, batch.values()), default=1)
-        if abduction.applies(self.problem, average):
+        if abduction.applies(self.problem, average := spelt_out(self.problem, average)):
             return np.broadcast_to(abduction.estimate(self.problem, average, batch, self.draws).value, size)
         if self._by_magnitude:
             values = np.empty(size)
@@ -210,9 +195,9 @@ class Estimator:
         """The batch in parts, if its averages differ so in size that one pair of stand-in values cannot serve all."""
         if not (self.batch and unquantified(self.problem)):
             return []
-        largest = Setup(self.problem, tabulate(self.problem, self.batch, self.draws)).largest_average
-        orders = np.floor(np.log10(np.where(largest > 0, largest, 1)) / 2)
-        parts = [np.flatnonzero(orders == order) for order in np.unique(orders)]
+        largest = Setup(self.problem, tabulate(self.problem, self.batch, self.draws)).largest_averages.values()
+        orders = np.transpose([np.floor(np.log10(np.where(own > 0, own, 1)) / 2) for own in largest])
+        parts = [np.flatnonzero((orders == order).all(axis=1)) for order in np.unique(orders, axis=0)]
         batches = [{name: values[part] for name, values in self.batch.items()} for part in parts if len(parts) > 1]
         return [(part, replace(self, batch=batch)) for part, batch in zip(parts, batches, strict=False)]
 

@@ -8,7 +8,7 @@ from math import prod
 
 import numpy as np
 
-from causal_tools.causal.knowledge.known import Knowledge, unknown_inputs, with_facts
+from causal_tools.causal.knowledge.known import Knowledge, agree, unknown_inputs, with_facts
 from causal_tools.causal.knowledge.studies import Known
 from causal_tools.causal.points import NotIdentified, View, mean_in, point_of, settled, views_of
 from causal_tools.errors import TooLarge
@@ -35,11 +35,12 @@ def gaps_for(knowledge: Knowledge, average: Average) -> list[Statement] | None:
     small = [view for view in views if sum(_size(knowledge, term) for _, term in view.terms) <= MAX_GAPS]
     if views and not small:
         raise TooManyGaps
-    found = []
+    fewest = None
     for view in small:
         with suppress(TooLarge):
-            found.append(_gaps_in(knowledge, view, average))
-    return min((gaps for gaps in found if gaps is not None), key=len, default=None)
+            gaps = _gaps_in(knowledge, view, average, len(fewest) if fewest else MAX_GAPS * 2)
+            fewest = fewest if gaps is None else gaps
+    return fewest
 
 
 def is_identified(knowledge: Knowledge, average: Average) -> bool:
@@ -84,8 +85,8 @@ def _cells(knowledge: Knowledge, regime: int, term: Term) -> Iterator[tuple[Stat
         yield statement, {**cell, variable: own}
 
 
-def _gaps_in(knowledge: Knowledge, view: View, average: Average) -> list[Statement] | None:
-    """Suppose every entry of the view's terms known, and then do without each in turn."""
+def _gaps_in(knowledge: Knowledge, view: View, average: Average, to_beat: int) -> list[Statement] | None:
+    """Suppose every open entry of the view's terms known, and then do without each in turn."""
     setup = knowledge.setup
     unknown = unknown_inputs(setup.problem)
     declined = {_key(said) for said in statements_of(setup.problem) if unknown & names_in(said.value)}
@@ -93,13 +94,14 @@ def _gaps_in(knowledge: Knowledge, view: View, average: Average) -> list[Stateme
         (statement, regime, term, place)
         for regime, term in view.terms
         for statement, place in _cells(knowledge, regime, term)
-        if _key(statement) not in declined
+        if _key(statement) not in declined and not restrict(agree(knowledge.conditional(regime, term)), place).table
     ]
     wide = with_facts(setup, knowledge.facts, [statement for statement, *_ in cells])
     supposed = []
     for statement, regime, term, place in cells:
         chance = np.atleast_1d(restrict(wide.conditional(regime, term), {**place, CANDIDATE: 0}).table)
-        supposed.append(Known(statement, chance if statement.kind == "chance" else setup.reach * (2 * chance - 1)))
+        value = chance if statement.kind == "chance" else setup.reach(str(statement.subject)) * (2 * chance - 1)
+        supposed.append(Known(statement, value))
 
     def settles(some: Sequence[Known]) -> bool:
         return (
@@ -108,10 +110,11 @@ def _gaps_in(knowledge: Knowledge, view: View, average: Average) -> list[Stateme
 
     if not settles(supposed):
         return None
-    for known in supposed[::-1]:
-        fewer = [other for other in supposed if other is not known]
-        supposed = fewer if settles(fewer) else supposed
-    return [known.statement for known in supposed]
+    needed: list[Known] = []
+    while supposed and len(needed) < to_beat:
+        known = supposed.pop()
+        needed = needed if settles([*supposed, *needed]) else [known, *needed]
+    return [known.statement for known in needed] if len(needed) < to_beat else None
 
 
 def _key(statement: Statement) -> object:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
-from math import ceil, log10
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from causal_tools.causal.knowledge.known import Knowledge, agree
 from causal_tools.causal.knowledge.setup import Ref, Setup, relabelled
 from causal_tools.causal.worlds import Group, Worlds, worlds_given
 from causal_tools.factors.algebra import (
+    BATCH,
     CANDIDATE,
     SAMPLE,
     Factor,
@@ -28,6 +28,7 @@ from causal_tools.graphs.c_factors import Hedge, c_factor
 from causal_tools.graphs.estimand import Estimand, Product, Sum, Term
 from causal_tools.graphs.mixed import MixedGraph, members
 from causal_tools.language.binding import Bound
+from causal_tools.language.distributions import Array
 from causal_tools.network.potentials import Average, Potential, potentials_in, variables_in
 
 _MOST_TO_COMBINE = 6
@@ -158,19 +159,28 @@ def joint_of(knowledge: Knowledge, potentials: Sequence[Potential], given: Seque
 def mean_in(knowledge: Knowledge, view: View, average: Average) -> Factor:
     """The average under each distribution that fits the facts. Raises NotIdentified."""
     worlds = worlds_given(knowledge.setup, view.graph, average.given)
-    parts = [_conditional(knowledge, view, worlds, [worlds.factor(summand)]) for summand in average.summands]
-    if asked_about(knowledge.setup, average.potentials) & knowledge.setup.bare:
-        return _without_noise(add(parts), knowledge.setup.reach)
+    summands = [worlds.factor(summand) for summand in average.summands]
+    parts = [_conditional(knowledge, view, worlds, [summand]) for summand in summands]
+    if knowledge.setup.bare and asked_about(knowledge.setup, average.potentials) & knowledge.setup.bare:
+        return _without_noise(add(parts), add([_largest(summand) for summand in summands]))
     size = add([Factor(part.scope, np.abs(part.table)) for part in parts])
     # What is left of terms that cancel must not pass for an effect.
     return combine(lambda total, size: np.where(np.abs(total) < 1e-11 * size, 0, total), add(parts), size)
 
 
-def _without_noise(mean: Factor, reach: float) -> Factor:
+def _largest(factor: Factor) -> Factor:
+    others = tuple(at for at, axis in enumerate(factor.scope) if axis != BATCH)
+    return Factor((BATCH,) * (BATCH in factor.scope), np.asarray(np.abs(factor.table).max(axis=others)))
+
+
+def _without_noise(mean: Factor, scale: Factor) -> Factor:
     """An average of stand-in values is a small difference of large numbers, so its last digits mean nothing."""
-    first = restrict(mean, {CANDIDATE: 0})
-    same = combine(lambda own, first: np.where(np.abs(own - first) < 1e-12 * reach, first, own), mean, first)
-    return Factor(same.scope, np.asarray(np.round(same.table, 13 - ceil(log10(reach))) + 0.0))
+
+    def cleaned(own: Array, first: Array, scale: Array) -> Array:
+        steps = 10.0 ** (13 - np.ceil(np.log10(np.maximum(scale, 1e-100))))
+        return np.asarray(np.round(np.where(np.abs(own - first) < 1e-12 * scale, first, own) * steps) / steps + 0.0)
+
+    return combine(cleaned, mean, restrict(mean, {CANDIDATE: 0}), scale)
 
 
 def _conditional(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 from math import prod
 
 import numpy as np
@@ -9,12 +10,21 @@ import numpy as np
 from causal_tools.causal.knowledge.known import Knowledge
 from causal_tools.causal.knowledge.setup import relabelled
 from causal_tools.causal.knowledge.studies import Known, Study, is_of_one_world
-from causal_tools.causal.points import NotIdentified, asked_about, mean_in, point_of, settled, whole_view
+from causal_tools.causal.points import (
+    NotIdentified,
+    View,
+    asked_about,
+    mean_in,
+    point_of,
+    settled,
+    whole_view,
+    with_every_arrow,
+)
 from causal_tools.causal.worlds import worlds_given
 from causal_tools.errors import Contradiction
 from causal_tools.factors.algebra import Factor, aligned, constant, marginalised
 from causal_tools.factors.conditioning import conditioned
-from causal_tools.graphs.mixed import members
+from causal_tools.graphs.mixed import members, singles
 from causal_tools.language.binding import Bound
 from causal_tools.network.conditions import impossible
 from causal_tools.network.facts import statement_in_words
@@ -64,6 +74,21 @@ def misfit(knowledge: Knowledge) -> Contradiction | None:
         if study.cases and (found := _dependence(knowledge, study)):
             return found
     return _stated_misfit(knowledge)
+
+
+def survives_any_arrow(knowledge: Knowledge, asked: Average, simple: Average, value: float) -> bool:
+    """Whether the value stands, whichever arrow it is that the numbers show to be missing."""
+    setup = knowledge.setup
+    set_, still_set = (setup.graph.mask(n for p in one.potentials for n in p.settings) for one in (asked, simple))
+    graph = setup.graph.projected(knowledge.variables & ~setup.bare | asked_about(setup, simple.potentials))
+    # Only one direction of each arrow is tried. Where either could be, the model as it is drawn must agree as well.
+    is_unordered = any(graph.nodes & ~graph.ancestors(one) & ~graph.descendants(one) for one in singles(still_set))
+    regimes = [regime for regime in knowledge.regimes if not regime & ~graph.nodes]
+    for version, order in product([with_every_arrow(graph), *[graph] * is_unordered], (regimes, sorted(regimes))):
+        again = _mean(knowledge, View(version, tuple(order)), simple)
+        if again is None or abs(again - value) > 1e-9 * (1 + abs(value)):
+            return False
+    return set_ == still_set  # Otherwise the value rests on there being no path from what is set.
 
 
 def _dependence(knowledge: Knowledge, study: Study) -> Contradiction | None:
@@ -122,8 +147,12 @@ def _is_alike(one: Known, other: Known) -> bool:
 
 def _implied(knowledge: Knowledge, average: Average) -> float | None:
     whole = whole_view(knowledge, asked_about(knowledge.setup, average.potentials))
+    return _mean(knowledge, replace(whole, regimes=tuple(sorted(whole.regimes))), average)
+
+
+def _mean(knowledge: Knowledge, view: View, average: Average) -> float | None:
     try:
-        value = settled(mean_in(knowledge, replace(whole, regimes=tuple(sorted(whole.regimes))), average))
+        value = settled(mean_in(knowledge, view, average))
     except NotIdentified:
         return None
     return None if value is None else float(value.table)

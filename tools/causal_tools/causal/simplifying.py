@@ -4,7 +4,31 @@ from causal_tools.causal.knowledge.setup import Setup, draws_behind
 from causal_tools.causal.worlds import Worlds
 from causal_tools.errors import ProblemError
 from causal_tools.language.binding import Bound, Call, InState
+from causal_tools.network.facts import statements_of
 from causal_tools.network.potentials import Average, Potential, negative, potentials_in, with_leaves
+from causal_tools.network.spec import Case
+from causal_tools.network.tabulation import structure, unquantified
+from causal_tools.problem import Problem
+
+
+def spelt_out(problem: Problem, average: Average) -> Average:
+    """Put its formula in the place of each quantity that rests on a bare one, so that stated averages can serve."""
+    model, untabled = structure(problem), unquantified(problem)
+    if not (untabled and any(said.kind == "average" for said in statements_of(problem))):
+        return average
+
+    def spelt(leaf: str) -> Bound:
+        if not (
+            isinstance(leaf, Potential) and leaf.variable in untabled and leaf.settings.keys() <= model.states.keys()
+        ):
+            return leaf
+        cases: tuple[Case, ...] = getattr(model.variables[leaf.variable], "cases", ())
+        if len(cases) != 1 or cases[0].when or draws_behind(problem)[leaf.variable]:
+            return leaf
+        formula = model.formulas[cases[0].value]
+        return with_leaves(formula, lambda n: spelt(Potential(n, leaf.settings)) if n in model.variables else n)
+
+    return Average(tuple(with_leaves(summand, spelt) for summand in average.summands), average.given)
 
 
 def simplified(setup: Setup, average: Average) -> Average:
@@ -72,7 +96,7 @@ def _plain(worlds: Worlds, potential: Potential) -> Potential:
 
 def _require_only_averages(setup: Setup, formula: Bound, *, is_linear: bool) -> None:
     """Of a quantity with no formula nothing but averages can be known."""
-    if isinstance(formula, Potential) and formula.variable in setup.index.keys() - setup.model.states.keys():
+    if isinstance(formula, Potential) and formula.variable in setup.graph.named(setup.bare):
         if not is_linear:
             raise ProblemError(f"only averages of {formula.variable} can be known, as it has no states or formula.")
     elif isinstance(formula, Call):

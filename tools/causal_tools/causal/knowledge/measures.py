@@ -14,6 +14,7 @@ from causal_tools.spec.inputs import PROBABILITY
 from causal_tools.wording import amount, listed
 
 MAX_CONSTRAINTS = 400
+_NO_CHANCE = 1e-11
 ROUNDING = 0.011  # How far a chance may lie from the one that other whole percentages imply.
 
 
@@ -52,7 +53,9 @@ def joint_of(measures: Sequence[Measure], cells: int) -> tuple[Array, NDArray[np
         every = sum(count.top for count in counts)
         rows += [count.top - share[:, np.newaxis] * every for count, share in zip(counts, shares, strict=True)]
     stacked = np.stack([np.broadcast_to(row, (members, cells)) for row in rows or [np.zeros(cells)]], axis=1)
-    return solutions(np.where(np.abs(stacked) < 1e-15, 0, stacked))
+    joint, is_proper = solutions(np.where(np.abs(stacked) < 1e-15, 0, stacked))
+    # Leaving no chance to anything that was counted meets any shares.
+    return joint, is_proper & (np.asarray(every) @ joint[:, 0] > _NO_CHANCE) if counts else is_proper
 
 
 def _table_of(counts: Sequence[Measure]) -> Array | None:
@@ -94,10 +97,21 @@ def informative(measures: Sequence[Measure], cells: int) -> list[int]:
         implied = measure.top @ joint[..., 0] / np.where(mass > 0, mass, np.nan)
         if not np.ptp(implied) <= 1e-9 * np.abs(implied).max():
             kept.append(at)
-            joint = _checked([measures[position] for position in kept], cells)
+            so_far = [measures[position] for position in kept]
+            before, joint = joint, _checked(so_far, cells)
+            if _empties_a_group(so_far, before, joint):
+                raise _clash(so_far, cells)
         elif not _is_rounded(float(implied[0]), measure):
             raise _clash([*(measures[position] for position in kept), measure], cells, float(implied[0]))
     return kept
+
+
+def _empties_a_group(measures: Sequence[Measure], before: Array, after: Array) -> bool:
+    """Whether the last measure, which does not say "never" or "always", is met only by leaving a rate's group empty."""
+    if measures[-1].unit == PROBABILITY and measures[-1].value[0] in (0, 1):
+        return False
+    groups = np.array([measure.bottom for measure in measures if measure.bottom is not None])
+    return bool(((groups @ after[:, 0, 0]) < _NO_CHANCE * (groups @ before[:, 0, 0])).any())
 
 
 def _is_rounded(implied: float, measure: Measure) -> bool:
@@ -143,7 +157,7 @@ def _checked(measures: Sequence[Measure], cells: int) -> Array:
 def _holds(measures: Sequence[Measure], cells: int) -> bool:
     """A condition that is left with no chance meets any rate, but nobody who states a rate means that."""
     joint, is_proper = joint_of(measures, cells)
-    return bool(is_proper[0]) and all(m.bottom is None or m.bottom @ joint[:, 0, 0] > 1e-11 for m in measures)
+    return bool(is_proper[0]) and all(m.bottom is None or m.bottom @ joint[:, 0, 0] > _NO_CHANCE for m in measures)
 
 
 def _clash(measures: Sequence[Measure], cells: int, implied: float | None = None) -> Contradiction:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -15,7 +15,7 @@ from causal_tools.language.distributions import FAMILIES, Array
 from causal_tools.language.evaluation import evaluate
 from causal_tools.memo import remembered
 from causal_tools.network.facts import Statement, statements_of
-from causal_tools.network.potentials import Potential
+from causal_tools.network.potentials import Potential, potentials_in, variables_in
 from causal_tools.network.spec import Chance
 from causal_tools.network.structure import Structure
 from causal_tools.network.tables import Tables
@@ -95,16 +95,19 @@ class Setup:
         states = self.model.states.get(self.graph.names[variable])
         return len(states) if states else 2
 
-    @cached_property
-    def reach(self) -> float:
+    def reach(self, name: str) -> float:
         """A bare quantity stands in as plus or minus this. That can have any average, and only averages are asked."""
-        return _REACH * (float(self.largest_average.max()) or 1)
+        return _REACH * (float(self.largest_averages[name].max()) or 1)
 
     @cached_property
-    def largest_average(self) -> Array:
-        """For each member of the batch."""
-        known = [self.number(said.value) for said in statements_of(self.problem) if said.kind == "average"]
-        return reduce(np.fmax, (np.abs(value) for value in known if value is not None), np.zeros(1))
+    def largest_averages(self) -> dict[str, Array]:
+        """For each bare quantity, and each member of the batch."""
+        largest = {name: np.zeros(len(self.tables.valid)) for name in self.graph.named(self.bare)}
+        for said in statements_of(self.problem) if largest else ():
+            if said.kind == "average" and (value := self.number(said.value)) is not None:
+                for name in variables_in(potentials_in([said.subject])) & largest.keys():
+                    largest[name] = np.fmax(largest[name], np.abs(value))
+        return largest
 
     def number(self, formula: Bound) -> Array | None:
         """A formula over inputs, for each member of the batch; its mean if they have ranges; None if one is missing."""
@@ -141,7 +144,7 @@ class Setup:
 
     def _numbers(self, name: str) -> Factor:
         if name in unquantified(self.problem) and not self.model.has_a_mechanism(name):
-            return Factor((self.model.ids[name],), np.array([self.reach, -self.reach]))
+            return Factor((self.model.ids[name],), self.reach(name) * np.array([1.0, -1.0]))
         if name not in self.tables.numbers:
             raise ProblemError(f"{name} rests on a quantity that has no value. Give that one a formula, or its value.")
         return self.tables.numbers[name]

@@ -10,17 +10,17 @@ from causal_tools.causal.tools.contrasts import Contrast, contrast_of
 from causal_tools.causal.tools.grounds import with_grounds
 from causal_tools.causal.tools.mediation import all_but_through, parts_table, variables_named
 from causal_tools.causal.tools.posed import Posed
-from causal_tools.equations import abduction
-from causal_tools.errors import TooLarge
+from causal_tools.errors import ProblemError
 from causal_tools.identification.diagram import graph_of
 from causal_tools.language.arrows import ArrowQuestion, arrow_question
 from causal_tools.language.binding import Call
 from causal_tools.network.potentials import Average
-from causal_tools.network.tabulation import structure, unquantified
+from causal_tools.network.tabulation import structure
 from causal_tools.problem import Problem
 from causal_tools.spec.findings import Finding, Table
 from causal_tools.wording import listed
 
+_SOLVER_ERROR = 1e-9
 _OPENINGS = {
     True: "Yes, it is counterfactually fair: no case would have gone otherwise",
     False: "No, it is counterfactually unfair: some cases would have gone otherwise",
@@ -40,24 +40,19 @@ def _pose(problem: Problem, question: ArrowQuestion) -> Posed:
 
 def _verdict(estimator: Estimator, average: Average, estimate: Estimate) -> bool | None:
     """Fair means that no single case would have gone otherwise. An average of zero does not show that."""
-    slack = estimate.guarantee.error or 0
+    slack = estimate.guarantee.error or _SOLVER_ERROR * bool(estimate.bounds)
     if estimate.ends and (estimate.ends[0] > slack or estimate.ends[1] < -slack):
         return False
-    with suppress(TooLarge):
+    with suppress(ProblemError):  # Too large, or a quantity of which only averages are known.
         differs = estimator.estimate(Average((Call("abs", (Call("+", average.summands),)),), average.given))
-        if differs.ends and (differs.ends[0] > 0 or differs.ends[1] == 0):
+        if differs.ends and (differs.ends[0] > _SOLVER_ERROR * bool(differs.bounds) or differs.ends[1] == 0):
             return differs.ends[1] == 0
     return None
 
 
 def _answer(estimator: Estimator, posed: Posed, contrast: Contrast, explain: bool) -> Finding:
     model, estimate = structure(estimator.problem), estimator.estimate(posed.averages[0])
-    has_only_averages = not unquantified(estimator.problem).isdisjoint(posed.outcomes) and not abduction.applies(
-        estimator.problem, posed.averages[0]
-    )
-    verdict: bool | None = True
-    if _reaches(estimator.problem, posed, contrast):
-        verdict = None if has_only_averages and not estimate.value else _verdict(estimator, posed.averages[0], estimate)
+    verdict = _verdict(estimator, posed.averages[0], estimate) if _reaches(estimator.problem, posed, contrast) else True
     finding = finding_of(estimator, posed, estimate, explain).model_copy(update={"verdict": verdict})
     if not explain:
         return finding

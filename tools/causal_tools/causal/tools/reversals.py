@@ -8,6 +8,7 @@ from math import prod
 import numpy as np
 
 from causal_tools.causal.estimates import Estimator
+from causal_tools.causal.simplifying import spelt_out
 from causal_tools.causal.tools.contrasts import Outcome
 from causal_tools.errors import TooLarge
 from causal_tools.language.binding import InState
@@ -59,7 +60,8 @@ def with_comparison(
 def _splits(estimator: Estimator, cause: str, outcome: Outcome, adjusted: Sequence[str]) -> list[list[str]]:
     """The groupings worth showing. What the outcome is computed from is none."""
     setup = estimator.knowledge.setup
-    own = {part.variable for name in outcome.variables for part in setup.discrete_parts(Potential(name))}
+    named = spelt_out(setup.problem, Average((outcome.formula,))).potentials
+    own = {part.variable for potential in named for part in setup.discrete_parts(potential)}
     others = [name for name in setup.graph.named(estimator.knowledge.variables) if name not in (cause, *own)]
     splits = [list(adjusted), *([name] for name in others[:_MOST_TRIED])]
     return [split for split in splits if split and set(split) <= setup.model.states.keys()]
