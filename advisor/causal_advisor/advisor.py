@@ -13,6 +13,7 @@ from causal_advisor.reading.reader import Outcome
 from causal_advisor.reading.replies import Context
 from causal_advisor.settings import Settings, settings_from
 from causal_tools import Problem, ProblemError
+from causal_tools.from_data import with_table
 
 Model = Problem | str | PathLike[str]
 
@@ -38,28 +39,37 @@ class Advisor:
         return self.conversation(data, model).ask(text)
 
     def conversation(self, data: object = None, model: Model | None = None) -> Conversation:
-        _refuse(data)
-        return Conversation(self._read, self._progress, None if model is None else self._problem(model))
+        if model is None:
+            return Conversation(
+                self._read, self._progress, data=None if data is None else self._problem(None, data).data
+            )
+        problem = self._problem(model, data)
+        return Conversation(self._read, self._progress, problem, problem.data)
 
     def solve(
         self, model: Model | None = None, query: str | Sequence[str] | None = None, data: object = None
     ) -> Advice:
-        """Advise on a model, with no LLM. With no query, the model's own questions are answered, or else `best`."""
-        _refuse(data)
-        if model is None:
-            raise ProblemError("there is nothing to solve. Give a problem file or a network file.")
-        problem = self._problem(model)
+        """Advise on a model, a table or both, with no LLM. With no query: the model's questions, or else `best`."""
+        if model is None and data is None:
+            raise ProblemError("there is nothing to solve. Give a problem file, a network file or a table.")
+        problem = self._problem(model, data)
         if query is not None:
             problem = problem.model_copy(update={"questions": (query,) if isinstance(query, str) else tuple(query)})
         return advise(problem, Provenance(reader="file"), self._progress)
 
-    def replay(self, advice: Advice | str | PathLike[str]) -> Advice:
-        """Recompute advice, or its saved JSON, with no LLM."""
-        return recomputed(advice if isinstance(advice, Advice) else load_advice(advice), self._progress)
+    def replay(self, advice: Advice | str | PathLike[str], data: object = None) -> Advice:
+        """Recompute advice, or its saved JSON, with no LLM. `data` is its table, if that has moved or was a frame."""
+        return recomputed(advice if isinstance(advice, Advice) else load_advice(advice), self._progress, data)
 
-    def _problem(self, model: Model) -> Problem:
-        self._progress("Loading the model")
-        return causal_tools.check(model) if isinstance(model, Problem) else causal_tools.load(model)
+    def _problem(self, model: Model | None, data: object) -> Problem:
+        self._progress("Loading")
+        if model is None:
+            return with_table(Problem(), data)
+        return (
+            causal_tools.check(with_table(model, data))
+            if isinstance(model, Problem)
+            else causal_tools.load(model, data)
+        )
 
     def _read(self, message: str, context: Context) -> Outcome:
         # Each reader is imported on first use: LangChain alone takes longer than a whole answer without it.
@@ -74,8 +84,3 @@ class Advisor:
 
             self._llm = OpenAIChat(self._settings or settings_from())
         return read_twice(self._llm, message, context, self._progress)
-
-
-def _refuse(data: object) -> None:
-    if data is not None:
-        raise ProblemError("no tool reads a table of data. Paste a small table into the text, or state its numbers.")

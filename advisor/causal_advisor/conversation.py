@@ -10,6 +10,7 @@ from causal_advisor.reading.reader import Reader
 from causal_advisor.reading.replies import Decline, Explain, Reword
 from causal_advisor.turns import State, after_reading, after_short_reply
 from causal_tools import Problem, ProblemError, TooLarge
+from causal_tools.problem import Data
 
 MAX_MESSAGE_LENGTH = 20_000
 
@@ -17,8 +18,10 @@ _GO_AHEAD = "In a chat, if what I understood is right as it stands, say “go ah
 
 
 class Conversation:
-    def __init__(self, reader: Reader, progress: Progress, problem: Problem | None = None) -> None:
-        self._read, self._progress = reader, progress
+    def __init__(
+        self, reader: Reader, progress: Progress, problem: Problem | None = None, data: Data | None = None
+    ) -> None:
+        self._read, self._progress, self._data = reader, progress, data
         self._history = [State(Provenance(reader="file"), problem=problem)]
 
     @property
@@ -38,7 +41,7 @@ class Conversation:
         if settled := after_short_reply(self.state, command):
             return self._go_on(settled)
         self._progress("Reading")
-        outcome = self._read(message, self.state.context)
+        outcome = self._read(message, replace(self.state.context, data=self._data))
         reading = outcome.readings[0]
         if isinstance(reading.reply, Decline):
             return declined(reading.reply.reason, outcome.provenance)

@@ -134,9 +134,10 @@ def after_short_reply(state: State, command: str) -> State | None:
 def _after_picking_a_branch(state: State, command: str) -> State | None:
     """A number answers the first question, if that is about a guessed arrow. So does a role's name."""
     forks = [fork for finding in state.advice.findings for fork in finding.forks] if state.advice else []
-    if not forks or state.waiting or state.doubts or state.problem is None:
+    if not (forks and forks[0].branches) or state.waiting or state.doubts or state.problem is None:
         return None
     word = re.sub(r"^(?:it is|it['’]?s|reading|option)? ?(?:a|the)?\b ?| one$", "", command)
+    word = "yes" if _CONFIRMS.fullmatch(command) else word
     for at, branch in enumerate(forks[0].branches):
         if word in (str(at + 1), _ORDINALS[at], branch.label.casefold()) or f"(a {word})" in branch.label:
             problem = kind_of(state.problem).settle(state.problem, branch)

@@ -20,6 +20,7 @@ def evaluate(
         Literal["built-in", "llm"] | None, Option(help="By default, the one that the environment selects.")
     ] = None,
     baseline: Annotated[bool, Option("--baseline", help="Ask the LLM alone, with no tools.")] = False,
+    confirm: Annotated[bool, Option("--confirm", help="When asked to pick a reading, pick the first.")] = False,
     batch: Annotated[
         Path | None, Option(metavar="DIR", help="Read DIR/replies*.jsonl, and write DIR/requests.jsonl.")
     ] = None,
@@ -52,6 +53,7 @@ def evaluate(
             suites=suites or (),
             reader=reader,
             is_baseline=baseline,
+            confirms=confirm,
             requests=requests or (batch / "requests.jsonl" if batch else None),
             replies=[*(replies or ()), *([batch] if batch and batch.is_dir() else [])],
             record=record,

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from advisor_evals.files import digest, write_text
@@ -29,6 +29,7 @@ class Options:
     suites: Sequence[str]
     reader: str | None
     is_baseline: bool
+    confirms: bool
     requests: Path | None
     replies: Sequence[Path]
     record: Path | None
@@ -48,14 +49,18 @@ def run(options: Options) -> bool:
     _protect_inputs(options)
     suites, settings, spinner = suites_named(options.suites, options.seed), settings_from(), Spinner()
     entries = select(suites, options.kinds, options.half, options.limit)
-    setup = _setup(options, settings)
+    setup = replace(_setup(options, settings), confirms=options.confirms)
     journal = options.out / "journal.jsonl" if options.out else None
     if journal:
         write_text(journal, "", mode="a")  # A folder that cannot be written to is found before any call is paid for.
     with spinner.shown():
         jobs = options.jobs or (_JOBS_FOR_A_SERVER if setup.llm else 1)
         done = run_cases(entries, setup, jobs=jobs, journal=journal, progress=spinner)
-    report = report_of(_answered_by(setup, done), suites, [one.result for one in done])
+    report = report_of(
+        _answered_by(setup, done) + ", with its guesses confirmed" * setup.confirms,
+        suites,
+        [one.result for one in done],
+    )
     print(report.model_dump_json(indent=2, ensure_ascii=True) if options.as_json else as_text(report))
     if reused := sum(one.is_reused for one in done):
         _say(f"{reused} of {len(done)} results were taken from {journal}.")

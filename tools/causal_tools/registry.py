@@ -1,6 +1,7 @@
 """Every tool and kind of model, listed once. Queries, the LLM's prompt and the reference docs all come from here."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -60,9 +61,9 @@ def kind_of(problem: Problem) -> Kind:
     return KINDS[problem.model.kind]
 
 
-def usage() -> dict[str, str]:
+def usage(tools: Sequence[Tool[Any]] = TOOLS) -> dict[str, str]:
     """Example queries, each with what it answers."""
-    return {example: meaning for tool in TOOLS for example, meaning in tool.usage.items()} | _COMPARISON_USAGE
+    return {example: meaning for tool in tools for example, meaning in tool.usage.items()} | _COMPARISON_USAGE
 
 
 def parse_query(text: str, *, has_data: bool = False) -> Query:
@@ -98,4 +99,6 @@ def _rival(comparison: Comparison, has_data: bool) -> Query | None:
 
 
 def queries_of(problem: Problem) -> tuple[Query, ...]:
+    if not (problem.questions or problem.model.variables) and problem.data:
+        raise ProblemError("there is a table, but no question. Give a query, such as effect(cause -> outcome).")
     return tuple(parse_query(text, has_data=problem.data is not None) for text in problem.questions or ("best",))

@@ -5,6 +5,7 @@ from os import PathLike
 
 from causal_tools.errors import ProblemError, TooLarge
 from causal_tools.files.formats import read_problem
+from causal_tools.from_data import beside, with_its_basis, with_table, working_for
 from causal_tools.language.distributions import Draws
 from causal_tools.problem import Problem
 from causal_tools.registry import Query, kind_of, parse_query, queries_of
@@ -19,6 +20,8 @@ _FEWEST_DRAWS_IN_A_BLOCK = 128
 
 def completed(problem: Problem) -> Problem:
     """The problem, with a missing input for each number that its questions need and that it leaves out."""
+    if problem.data:  # The table stands for whatever is left out.
+        return with_table(problem)
     kind = kind_of(problem)
     problem = kind.complete(problem)
     return kind.merge(problem, [query.completed(problem) for query in queries_of(problem)])
@@ -27,39 +30,58 @@ def completed(problem: Problem) -> Problem:
 def check(problem: Problem) -> Problem:
     """Raise a ProblemError if anything is wrong. Each number that the model leaves out becomes a missing input."""
     problem = completed(problem)
-    if problem.missing:
+    if problem.data:
+        queries_of(problem)
+        kind_of(problem).describe(problem)  # It reads every name and claim.
+    elif problem.missing:
         require_a_proper_point(problem)
     else:
         kind_of(problem).check(problem, {})
     return problem
 
 
-def load(path: str | PathLike[str]) -> Problem:
-    """Read and check a problem file (YAML, JSON) or a network file (.bif, .net, .xml, .xdsl, .dagitty)."""
-    problem = read_problem(path)
+def load(path: str | PathLike[str], data: object = None) -> Problem:
+    """Read and check a problem file (YAML, JSON) or a network file (.bif, .net, .xml, .xdsl, .dagitty).
+
+    `data` is a table, as a path or a frame, for a model that is to be used with one.
+    """
+    problem = beside(read_problem(path), path)
     try:
-        return check(problem)
+        return check(with_table(problem, data))
     except ProblemError as error:
         raise type(error)(f"{path}: {error}") from None
 
 
 def solve(
-    model: Problem, query: Query | str | None = None, data: object = None, *, explain: bool = False, seed: int = 0
+    model: Problem | None,
+    query: Query | str | None = None,
+    data: object = None,
+    *,
+    explain: bool = False,
+    seed: int = 0,
 ) -> Finding:
     """Answer one query, by default the problem's first question, or else `best`.
 
+    `data` is a table, as a path or a pandas or polars frame. A query on a table alone needs no model.
     Only `explain` adds the headline, tables, charts and facts for the disclosures.
     """
-    if data is not None:
-        raise ProblemError("no tool reads a table of data. State its numbers in the problem instead.")
+    if model is None and data is not None:
+        model = Problem()
     if not isinstance(model, Problem):
         raise ProblemError(f"got a {type(model).__name__} as the model. Pass what load() returns.")
-    problem = kind_of(model).complete(model)
-    query = queries_of(problem)[0] if query is None else parse_query(query) if isinstance(query, str) else query
-    draws = Draws(seed)
-    finding = _answer(problem, query, draws, explain)
-    finding = across_readings(problem, query, finding, lambda rival: _answer(rival, query, draws, explain=False))
-    return finding.model_copy(update={"query": query.text})
+    problem = with_table(model, data)
+    asked = queries_of(problem)[0] if query is None else parse_query(query) if isinstance(query, str) else query
+    asked, draws = asked.on(problem), Draws(seed)
+
+    def answer(one: Problem, explain: bool = False) -> Finding:
+        working = working_for(one, asked, seed)
+        if isinstance(working, Finding):
+            return working
+        ready = working.problem if working.problem.data else kind_of(one).complete(working.problem)
+        return with_its_basis(_answer(ready, asked, draws, explain), working)
+
+    finding = across_readings(problem, asked, answer(problem, explain), answer)
+    return finding.model_copy(update={"query": asked.text})
 
 
 def _answer(problem: Problem, query: Query, draws: Draws, explain: bool) -> Finding:
@@ -82,7 +104,9 @@ def _one_value(problem: Problem, query: Query, draws: Draws, explain: bool) -> F
     is_waiting = problem.missing and query.tool.sweeps(problem, query.question)
     alone = replace(query, comparison=None, rival=None)
     finding = sweep_missing(Probe(problem, alone, draws)) if is_waiting else _run(problem, query, draws, explain)
-    if finding.is_knowable and not (finding.value is not None or finding.bounds or finding.needs or finding.choice):
+    if finding.is_knowable and not (
+        finding.value is not None or finding.bounds or finding.needs or finding.forks or finding.choice
+    ):
         raise ProblemError(f"in the query {query.text!r:.200}: {query.tool.name} gives no number to compare.")
     if finding.choice:
         require_one_value(query.tool.frame(problem, query.question))

@@ -12,8 +12,10 @@ from causal_advisor.advice.disclosures import disclosure_of, trust_line, without
 from causal_advisor.advice.model import CHECK, Advice, Answer, Provenance, Question
 from causal_advisor.advice.understanding import understanding_of
 from causal_tools import Contradiction, Finding, Problem
+from causal_tools.from_data import working_for
 from causal_tools.language.distributions import Draws
-from causal_tools.registry import kind_of, parse_query, queries_of
+from causal_tools.progress import listening
+from causal_tools.registry import Query, kind_of, parse_query, queries_of
 from causal_tools.spec.findings import NOT_CHECKED, Figure, Flip
 from causal_tools.spec.inputs import PROBABILITY
 from causal_tools.stress.sensitivity import Budget, Stress, stress_test
@@ -22,6 +24,7 @@ from causal_tools.wording import amount, capitalised, threshold
 Progress = Callable[[str], None]
 
 _MOST_FLIP_LINES = 20
+_BAR = 20
 _DECLINED = {
     "not_a_decision": "That is not a decision or a question of chance or cause, so I have nothing to compute.",
     "dictates_the_answer": "I report only what a model of your numbers shows. I cannot state a conclusion to order.",
@@ -29,7 +32,7 @@ _DECLINED = {
 }
 _WHAT_IT_DOES = (
     "I can weigh options with uncertain outcomes, value information, update a chance on evidence, "
-    "and work out what causes what."
+    "and work out what causes what, from stated figures or a table."
 )
 
 
@@ -58,11 +61,14 @@ def advise(
     problem = causal_tools.check(problem)
     queries, seed, budget = queries_of(problem), provenance.seed, Budget(steps=steps)
     progress("Solving")
-    findings = [causal_tools.solve(problem, query, explain=True, seed=seed) for query in queries]
+    with listening(lambda stage, share: progress(_with_a_bar(stage, share))):
+        findings = [causal_tools.solve(problem, query, explain=True, seed=seed) for query in queries]
     main, status, stress = findings[0], status_of(problem, findings), None
-    if main.value is not None and not problem.missing:
+    if main.value is not None and (stressed := _to_stress(problem, queries[0], seed)):
         progress("Looking for what would change the answer")
-        stress = stress_test(problem, queries[0], main, budget, Draws(seed))
+        stress = stress_test(stressed, queries[0], main, budget, Draws(seed))
+    if problem.data and problem.data.digest:
+        provenance = provenance.model_copy(update={"data_digests": (problem.data.digest,)})
     answer = answer_of(findings)
     if stress and stress.ranges:
         answer = answer.model_copy(update={"interval": stress.ranges.interval})
@@ -84,10 +90,22 @@ def advise(
         findings=(
             *findings,
             *_stress_findings(stress),
-            Finding(query="model", charts=(kind_of(problem).draw(problem),)),
+            *[Finding(query="model", charts=(kind_of(problem).draw(problem),))] * bool(problem.model.variables),
         ),
         provenance=_stamped(provenance, stress_steps=budget.taken),
     )
+
+
+def _with_a_bar(stage: str, share: float | None) -> str:
+    return stage if share is None else f"{stage} {'█' * round(share * _BAR):░<{_BAR}} {share:.0%}"
+
+
+def _to_stress(problem: Problem, query: Query, seed: int) -> Problem | None:
+    """An estimate has its own checks, and a table's counts are nobody's guesses."""
+    working = working_for(problem, query, seed)
+    if query.tool.reads_data or isinstance(working, Finding) or working.problem.missing:
+        return None
+    return working.problem if working.problem.inputs or not problem.data else None
 
 
 def advise_or_ask(

@@ -26,7 +26,7 @@ def disclosure_of(problem: Problem, finding: Finding, stress: Stress | None, pro
         preferences=facts.preferences or _NO_DECISION,
         causal_model=facts.causal_model,
         method=_method(problem, finding),
-        basis=_basis(problem, provenance),
+        basis=_basis(problem, finding, provenance),
         uncertainty=_uncertainty(problem, finding, stress),
         risk=facts.risk or "No risk attitude or safety constraint was used, as nothing is being chosen.",
         guarantee=_guarantee(problem, finding),
@@ -38,8 +38,12 @@ def disclosure_of(problem: Problem, finding: Finding, stress: Stress | None, pro
 
 
 def trust_line(problem: Problem, finding: Finding, provenance: Provenance) -> str:
+    if problem.data and (finding.guarantee.method == "estimate" or (finding.facts and finding.facts.basis)):
+        basis = (finding.facts and finding.facts.basis) or "Assumed: what causes what is taken as given."
+        return f"{_method(problem, finding)} {basis.partition('. ')[0].removesuffix('.')}."
     is_a_decision = bool(finding.facts and finding.facts.choices)
     result = {
+        "estimate": "Estimate for",
         "exact": "Exact optimum of" if is_a_decision else "Exact result for",
         "sampling": "Sampled estimate for",
         "heuristic": "Search over the missing inputs of"
@@ -62,7 +66,7 @@ def trust_line(problem: Problem, finding: Finding, provenance: Provenance) -> st
 
 def _method(problem: Problem, finding: Finding) -> str:
     guarantee = finding.guarantee
-    if finding.forks:
+    if finding.forks and not problem.data:
         return "Exact calculation under each reading of the arrows that were guessed."
     if finding.facts and finding.facts.method and not _is_swept(problem, finding):
         return finding.facts.method
@@ -73,14 +77,16 @@ def _method(problem: Problem, finding: Finding) -> str:
     if guarantee.method == "sampling":
         error = amount(guarantee.error or 0, finding.unit, digits=2)
         return f"Sampling: {guarantee.draws or 0:,} seeded draws, shared by all options. The 95% error is ± {error}."
+    if guarantee.method == "estimate":
+        return "Estimate from the table's rows."
     if guarantee.method == "heuristic":
         return "Heuristic search over plans. The value of the plan that it found is computed exactly."
     return f"Exact {'optimisation' if finding.facts and finding.facts.choices else 'calculation'}, with no sampling."
 
 
-def _basis(problem: Problem, provenance: Provenance) -> str:
+def _basis(problem: Problem, finding: Finding, provenance: Provenance) -> str:
     origin = {
-        "file": "It comes from your file.",
+        "file": "It comes from your file." if problem.model.variables else "It comes from your query.",
         "built-in": "It was read from your words by fixed rules.",
         "interview": "It was built from your answers.",
         "llm": "An LLM read it from your words, and code matched each number to them.",
@@ -94,7 +100,7 @@ def _basis(problem: Problem, provenance: Provenance) -> str:
     accepted = [given.words for given in problem.inputs if isinstance(given.source, Assumed) and given.source.accepted]
     flat = [g.words for g in problem.inputs if g.distribution and isinstance(g.value, Range) and g.value.likely is None]
     return (
-        f"Assumed: no data has tested this model. {origin}{confirmation}"
+        f"{(finding.facts and finding.facts.basis) or 'Assumed: no data has tested this model.'} {origin}{confirmation}"
         + " Some of its numbers come from your later messages." * provenance.is_amended
         + f" You accepted suggestions for {listed(accepted)}." * bool(accepted)
         + f" All values in the range of {listed(flat)} count as equally likely." * bool(flat)
@@ -126,6 +132,10 @@ def _guarantee(problem: Problem, finding: Finding) -> str:
     guarantee = finding.guarantee
     if finding.forks or not finding.is_knowable:
         return "None is needed."
+    if finding.facts and finding.facts.guarantee:
+        return finding.facts.guarantee
+    if guarantee.method == "estimate":
+        return "None beyond any interval that is stated: another sample would give somewhat different figures."
     if finding.needs or _is_swept(problem, finding):
         return "None: values between those that were tried could differ."
     if guarantee.is_sharp is not None:

@@ -8,6 +8,7 @@ from causal_advisor.advice.assembly import Progress, advise_or_ask
 from causal_advisor.advice.model import Advice, Answer
 from causal_tools import ProblemError
 from causal_tools.files.formats import read_text
+from causal_tools.from_data import with_table
 from causal_tools.problem import validated
 
 
@@ -19,15 +20,16 @@ def load_advice(path: str | PathLike[str]) -> Advice:
         raise ProblemError(f"{path} is not advice as `--json` prints it. {error}") from None
 
 
-def recomputed(saved: Advice, progress: Progress) -> Advice:
+def recomputed(saved: Advice, progress: Progress, data: object = None) -> Advice:
     """Advice that computed nothing, because it asked or declined, is returned as it is."""
     if not saved.findings and saved.status in ("needs_input", "out_of_scope") and saved.answer == Answer():
         return saved
     if saved.problem is None:
         raise ProblemError("the advice has an answer but no problem, so it cannot be recomputed.")
-    fresh = advise_or_ask(
-        saved.problem, saved.provenance, progress, saved.understood.left_out, saved.provenance.stress_steps
-    )
+    problem = saved.problem if data is None else with_table(saved.problem, data)
+    if problem.data and saved.problem.data and problem.data.digest != saved.problem.data.digest:
+        raise ProblemError("this is not the table that the advice was given on. To use it, ask or solve afresh.")
+    fresh = advise_or_ask(problem, saved.provenance, progress, saved.understood.left_out, saved.provenance.stress_steps)
     return fresh.model_copy(update={"changes": saved.changes, "explanation": saved.explanation})
 
 

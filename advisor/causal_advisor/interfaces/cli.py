@@ -18,6 +18,7 @@ from causal_advisor.interfaces.shell import (
     require_another_file,
     require_suffix,
     show,
+    write_export,
     write_problem,
     write_report,
 )
@@ -30,7 +31,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-Data = Annotated[Path | None, typer.Option("--data", metavar="FILE", help="A table of data. No tool reads one yet.")]
+Data = Annotated[Path | None, typer.Option("--data", metavar="FILE", help="A table: CSV, TSV, xlsx or Parquet.")]
 ModelFile = Annotated[Path | None, typer.Option("--model", metavar="FILE", help="A model to ask about.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the advice as JSON, and nothing else.")]
 AsMarkdown = Annotated[bool, typer.Option("--markdown", help="Print the full advice as Markdown.")]
@@ -40,6 +41,7 @@ Save = Annotated[
     Path | None,
     typer.Option("--save", metavar="FILE.yaml", help="Also write the problem, to edit. FILE.dagitty gets its arrows."),
 ]
+Export = Annotated[Path | None, typer.Option("--export", metavar="FILE.csv", help="Also write the answer's list.")]
 Queries = Annotated[
     list[str] | None, typer.Option("--query", metavar="Q", help="Such as 'P(a=yes | b=no)'. Repeatable.")
 ]
@@ -55,12 +57,15 @@ def ask(
     as_markdown: AsMarkdown = False,
     full: Full = False,
     report: Report = None,
+    export: Export = None,
     save: Save = None,
 ) -> None:
     """Advise on a decision described in plain words."""
     spinner = Spinner()
     with exit_codes():
         require_suffix(report, ".html", ".htm")
+        require_suffix(export, ".csv")
+        require_another_file(export, data)
         require_suffix(save, *PROBLEM_SUFFIXES)
         text = sys.stdin.read(MAX_MESSAGE_LENGTH * 100) if text == "-" else text
         with spinner.shown():
@@ -68,6 +73,8 @@ def ask(
         show(advice, as_json=as_json, as_markdown=as_markdown, full=full)
         if report:
             write_report(advice, report)
+        if export:
+            write_export(advice, export)
         if save:
             write_problem(advice, save)
 
@@ -83,12 +90,15 @@ def solve(
     as_markdown: AsMarkdown = False,
     full: Full = False,
     report: Report = None,
+    export: Export = None,
     save: Save = None,
 ) -> None:
-    """Advise on a model file. Never uses an LLM."""
+    """Advise on a model file, a table or both. Never uses an LLM."""
     spinner = Spinner()
     with exit_codes():
         require_suffix(report, ".html", ".htm")
+        require_suffix(export, ".csv")
+        require_another_file(export, data)
         require_suffix(save, *PROBLEM_SUFFIXES)
         require_another_file(save, file)
         with spinner.shown():
@@ -96,6 +106,8 @@ def solve(
         show(advice, as_json=as_json, as_markdown=as_markdown, full=full)
         if report:
             write_report(advice, report)
+        if export:
+            write_export(advice, export)
         if save:
             write_problem(advice, save)
 
@@ -112,21 +124,27 @@ def chat(data: Data = None, model: ModelFile = None) -> None:
 @app.command()
 def replay(
     file: Annotated[Path, typer.Argument(help="Advice that --json printed.")],
+    data: Data = None,
     as_json: AsJson = False,
     as_markdown: AsMarkdown = False,
     full: Full = False,
     report: Report = None,
+    export: Export = None,
 ) -> None:
     """Recompute saved advice with no LLM. Exits 1 if the answer is not the one that was saved."""
     spinner = Spinner()
     with exit_codes():
         require_suffix(report, ".html", ".htm")
+        require_suffix(export, ".csv")
+        require_another_file(export, data)
         saved = load_advice(file)
         with spinner.shown():
-            advice = Advisor(progress=spinner).replay(saved)
+            advice = Advisor(progress=spinner).replay(saved, data)
         show(advice, as_json=as_json, as_markdown=as_markdown, full=full)
         if report:
             write_report(advice, report)
+        if export:
+            write_export(advice, export)
     if changed := differences(saved, advice):
         print(f"The replay differs from what was saved: {'; '.join(changed)}.", file=sys.stderr)
         raise typer.Exit(1)

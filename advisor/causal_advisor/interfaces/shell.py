@@ -76,9 +76,9 @@ def require_suffix(path: Path | None, *suffixes: str) -> None:
 
 
 def require_another_file(path: Path | None, source: Path | None) -> None:
-    """A saved copy has none of its source's comments or layout."""
+    """What is written would destroy the user's own file."""
     if path and source and path.resolve() == source.resolve():
-        raise ProblemError(f"cannot write to {path}: it is the file that is being solved. Choose another name.")
+        raise ProblemError(f"cannot write to {path}: it is a file that is being read. Choose another name.")
 
 
 def write_report(advice: Advice, path: Path) -> None:
@@ -98,8 +98,20 @@ def write_problem(advice: Advice, path: Path) -> None:
         _write(path, as_text(advice.problem))
 
 
+def write_export(advice: Advice, path: Path) -> None:
+    from causal_tools.data.export import as_csv
+
+    tables = [table for finding in advice.findings for table in finding.tables if table.is_for_export]
+    source = advice.problem and advice.problem.data and advice.problem.data.file
+    require_another_file(path, Path(source) if source else None)
+    if tables:
+        _write(path, as_csv(tables[0]))
+    else:
+        print(f"The advice has no list, so {path} was not written.", file=sys.stderr)
+
+
 def _write(path: Path, text: str) -> None:
     try:
-        path.write_text(text, encoding="utf-8")
+        path.write_text(text, encoding="utf-8", newline="")
     except OSError as error:
         raise ProblemError(f"cannot write to {path}: {error.strerror}.") from None

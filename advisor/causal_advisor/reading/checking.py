@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 import causal_tools
-from causal_advisor.reading import causal_drafts, claims
+from causal_advisor.reading import causal_drafts, claims, table_drafts
 from causal_advisor.reading.accounting import Books, account_for
 from causal_advisor.reading.grounding import DOES_NOT_KNOW, Grounding, ground, overlooks_a_scale
 from causal_advisor.reading.own_words import is_a_plain_question, is_innocent
@@ -55,6 +55,9 @@ class _Turn:
     def no_model(self) -> str:
         return _NO_CAUSES if self.is_causal else _NO_MODEL
 
+    def fault(self, error: ProblemError) -> str:
+        return table_drafts.for_the_llm(error) if self.context.data else str(error)
+
 
 def editable(problem: Problem) -> Problem:
     """The problem with a name for each of its numbers, if it has few enough, so that a message can change one."""
@@ -92,17 +95,17 @@ def check_reply(
         return replace(reading, doubts=(capitalised(str(error)), *doubts))
     except ProblemError as error:
         # An error in a reader's own draft is about names that the user never saw, so it is not passed on.
-        is_readable = isinstance(error, TooLarge) or (is_trusted and isinstance(reply, Amend))
+        is_readable = isinstance(error, TooLarge) or (is_trusted and bool(isinstance(reply, Amend) or context.data))
         doubt = capitalised(str(error)) if is_readable else fallback
         problem = None if isinstance(reply, Draft) else context.problem
-        return replace(reading, problem=problem, doubts=reading.doubts or (doubt,), faults=(str(error),))
+        return replace(reading, problem=problem, doubts=reading.doubts or (doubt,), faults=(turn.fault(error),))
 
 
 def _drafted(reading: Reading, draft: Draft, turn: _Turn) -> Reading:
     if draft.problem is None:
         return replace(reading, doubts=reading.doubts or (turn.no_model,))
     text, context = turn.text, turn.context
-    problem = with_literals_named(draft.problem, Assumed())
+    problem = with_literals_named(table_drafts.attached(draft.problem, context.data), Assumed())
     literals = problem.inputs[len(draft.problem.inputs) :]
     faults = [f"a formula holds {g.value} ({g.words}). Make it a named input with a source." for g in literals]
     earlier = context.problem and editable(context.problem)
@@ -118,11 +121,12 @@ def _drafted(reading: Reading, draft: Draft, turn: _Turn) -> Reading:
     grounding = ground((given for given in problem.inputs if given.name in in_use), text, earlier)
     title = problem.title if problem.title and is_innocent(problem.title, text) else None
     problem = completed(problem.model_copy(update={"inputs": tuple(grounding.inputs), "title": title}))
-    known = (claims.shown_words(earlier) if earlier else set()) | written_by_code
+    known = (claims.shown_words(earlier) if earlier else set()) | written_by_code | table_drafts.words_of(problem)
     claims.require_plain_names(problem, text, known)
     claims.require_sourced_queries(problem, text, earlier)
     if not turn.is_trusted:
         claims.require_no_arithmetic_on_literals(problem)
+        table_drafts.require_claims_for_options(problem, text, earlier)
 
     message = text.text[turn.start :]
     notes, doubts = causal_drafts.dropped(earlier, problem, message) if earlier and not turn.is_trusted else ([], [])
@@ -133,6 +137,7 @@ def _drafted(reading: Reading, draft: Draft, turn: _Turn) -> Reading:
     reading = _accounted(reading, draft, grounding, turn, first)
     if not (problem.inputs or reading.doubts or _stands_without_numbers(problem, turn)):
         return replace(reading, problem=None, doubts=(turn.no_model,))
+    notes += ["The attached table, as the message gives all its own numbers"] * bool(context.data and not problem.data)
     return replace(reading, doubts=(*reading.doubts, *premises.doubts, *doubts), left_out=(*notes, *reading.left_out))
 
 
@@ -147,7 +152,7 @@ def _stands_without_numbers(problem: Problem, turn: _Turn) -> bool:
     """Claims and rules are checked or confirmed. Any other such model rests on its author's own zeros and ones."""
     is_causal = turn.is_causal or causal_drafts.speaks_of_causes(problem)
     has_a_decision = any(variable.kind == "decision" for variable in problem.model.variables)
-    return is_causal and not has_a_decision and bool(problem.model.arrows or rules_of(problem))
+    return bool(problem.data or (is_causal and not has_a_decision and (problem.model.arrows or rules_of(problem))))
 
 
 def _owes_nothing_to_earlier_messages(problem: Problem, grounding: Grounding, turn: _Turn) -> bool:
@@ -193,6 +198,8 @@ def _amended(reading: Reading, amend: Amend, current: Problem, turn: _Turn) -> R
     if amend.questions:
         asking = problem.model_copy(update={"questions": amend.questions})
         claims.require_sourced_queries(asking, text, problem)
+        if not turn.is_trusted:
+            table_drafts.require_claims_for_options(asking, text, problem)
         problem = completed(asking)
     reading = replace(reading, problem=problem)
     if reading.doubts and not (amend.inputs or amend.questions):  # It only asks what the message's numbers are for.
@@ -213,10 +220,14 @@ def _accounted(
         values |= {given.value for given in reading.problem.inputs if isinstance(given.value, float)}
     used = {*grounding.cited, *(quantity for quantity in text.quantities if quantity.value in values)}
     takes_facts = bool(reading.problem.model.facts) or (turn.is_causal and isinstance(reply, Draft))
+    takes_facts &= reading.problem.data is None
+    is_a_codebook = reading.problem.data and not turn.is_trusted and isinstance(reply, Draft)
+    excuses = (*(table_drafts.codebook_excuses(reading.problem, text) if is_a_codebook else ()), *reply.unused)
+    events = set() if reading.problem.data else kind.event_words(reading.problem)
     if takes_facts:  # Half of 76/80 does not account for it.
         values |= {given.value for given in reading.problem.inputs if isinstance(given.value, float)}
         used = {q for q in used if not q.parts or q.value in values or values.issuperset(q.parts)}
-    books = Books(text, used, reply.unused, kind.event_words(reading.problem), turn.start, turn.is_trusted, takes_facts)
+    books = Books(text, used, excuses, events, turn.start, turn.is_trusted, takes_facts)
     account = account_for(books, first)
     if overlooks_a_scale(grounding, text):
         account.faults.append("the text gives a scale, such as thousands, that no input cites. Apply it, in 'scale'.")
@@ -237,15 +248,16 @@ def _solved(reading: Reading, turn: _Turn) -> Reading:
     try:
         problem = causal_tools.check(reading.problem)
         findings = tuple(causal_tools.solve(problem, query) for query in queries_of(problem))
-        for finding in findings if isinstance(reading.reply, Draft) and not turn.is_trusted else ():
+        for finding in findings if isinstance(reading.reply, Draft) and not (turn.is_trusted or problem.data) else ():
             claims.require_a_true_unit(finding.unit or "", turn.text)
         return replace(reading, findings=findings)
     except Contradiction:  # It is the user's to settle, and a repair could only hide it. The advice will ask.
         return reading
     except ProblemError as error:
-        if not isinstance(reading.reply, Draft) or isinstance(error, TooLarge):
+        is_the_users = isinstance(error, TooLarge) or (turn.is_trusted and reading.problem.data is not None)
+        if not isinstance(reading.reply, Draft) or is_the_users:
             raise
         # The built-in reader's doubts come with an unfinished model, from which an interview can start.
         problem_to_show = reading.problem if turn.is_trusted and reading.doubts else None
         doubts = reading.doubts or (turn.no_model,)
-        return replace(reading, problem=problem_to_show, doubts=doubts, faults=(*reading.faults, str(error)))
+        return replace(reading, problem=problem_to_show, doubts=doubts, faults=(*reading.faults, turn.fault(error)))

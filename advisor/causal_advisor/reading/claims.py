@@ -4,6 +4,7 @@ import re
 
 from causal_advisor.reading.own_words import JUDGES, invented_figures
 from causal_advisor.reading.quotations import UserText
+from causal_advisor.reading.table_drafts import words_of
 from causal_advisor.text.quantities import Quantity, currency_in, find_quantities, scale_in
 from causal_advisor.text.words import stems
 from causal_tools import Problem, ProblemError
@@ -54,7 +55,7 @@ def _is_the_users(words: str, verdict: str, text: UserText) -> bool:
 
 
 def require_sourced_queries(problem: Problem, text: UserText, earlier: Problem | None) -> None:
-    known = shown_words(earlier) if earlier else set()
+    known = (shown_words(earlier) if earlier else set()) | words_of(problem)
     names = {given.name for given in problem.inputs}
     for query in sorted({*queries_in(problem)} - {*(queries_in(earlier) if earlier else ())}):
         if _SUM_OF_LITERALS.search(query):

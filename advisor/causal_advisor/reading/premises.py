@@ -34,6 +34,11 @@ _OF_RULES = re.compile(r"\b(?:exactly|determin\w+|always|rules?|equations?|formu
 _ASKS = re.compile(r"\W*(?:so\W+)?(?:do|does|did|is|are|can|could|will|would)\b[^,;:]*\?\s*", re.I)
 _GRANTS = re.compile(r"\b(?:given|since|if|assuming|because|as|though|when)\b", re.I)
 _WORD = re.compile(r"[^\W\d]\w*|<?-+>|<-+|[→←↔=]")
+_OF_COLUMNS = re.compile(
+    r"confound|covariat|control(?:s\b|l\w+ for| for| variables)|baseline|background|pre-?treatment|beforehand"
+    r"|characteristics|demographic|adjust|(?:other|remaining|all the) (?:columns|variables)",
+    re.I,
+)
 _FEWEST_WORDS = 3
 _SAYS_NOTHING = stems("yes no not true false other none")
 
@@ -107,6 +112,7 @@ def rules_of(problem: Problem) -> dict[str, object]:
     return {
         name: (variable.states[0].name, variable.holds_if) if isinstance(variable, Chance) else variable.value
         for name, variable in model.variables.items()
+        if not problem.data  # There, a formula only recodes columns.
         if (isinstance(variable, Chance) and variable.holds_if)
         or (isinstance(variable, Quantity) and variable.value and model.parents[name])
     }
@@ -166,7 +172,9 @@ def affirms(words: re.Pattern[str], text: str) -> bool:
 
 
 def _is_about(problem: Problem, names: Iterable[str], text: UserText, span: Span) -> bool:
-    return mentions(text.text[slice(*text.sentences_around(span, before=1))], problem, names)
+    words = text.text[slice(*text.sentences_around(span, before=1))]
+    # A table's columns are often spoken of together, and their names are often codes.
+    return mentions(words, problem, names) or bool(problem.data and _OF_COLUMNS.search(words))
 
 
 def mentions(words: str, problem: Problem, names: Iterable[str]) -> bool:

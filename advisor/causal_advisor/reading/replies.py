@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from causal_advisor.advice.model import Question
-from causal_tools.problem import Problem
+from causal_tools.problem import Data, Problem
 from causal_tools.spec.base import Spec
 from causal_tools.spec.inputs import Input
 
@@ -21,6 +21,7 @@ class Context:
     last_changed: tuple[str, ...] = ()  # The inputs that the previous turn set.
     doubts: tuple[str, ...] = ()  # About the problem itself. They withhold the answer until they are settled.
     last_doubts: tuple[str, ...] = ()  # About the previous message, if it was not understood.
+    data: Data | None = None  # The table that is attached.
 
 
 class Unused(Spec):

@@ -24,6 +24,7 @@ _LINES_ON_ONE_SCREEN = {
     LEFT_OUT: 3,
 }
 _CHARACTERS_IN_A_SECTION = 800
+_ROWS_OF_A_LIST = 10
 _HOW_TO_ANSWER = "A number, a range (low, likeliest, high) or “don't know” will each do."
 # Control characters could move the cursor, and direction overrides could reorder a number.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
@@ -42,6 +43,7 @@ class Grid:
     rows: tuple[tuple[str, ...], ...]
     is_numeric: tuple[bool, ...]
     marked: tuple[int, ...]
+    caption: str = ""  # Says so if rows are left out.
 
 
 @dataclass(frozen=True)
@@ -115,12 +117,14 @@ def _grid(table: Table) -> Grid:
     def cell(value: str | float | None, unit: str | None) -> str:
         return "" if value is None else printable(value if isinstance(value, str) else amount(value, unit))
 
+    rows = table.rows[:_ROWS_OF_A_LIST] if table.is_for_export else table.rows
+    more = f"The first {len(rows)} of {len(table.rows):,}; --export FILE.csv writes them all."
     return Grid(
+        caption=more * (len(rows) < len(table.rows)),
         title=printable(table.title),
         headings=tuple(printable(column.label) for column in table.columns),
         rows=tuple(
-            tuple(cell(value, column.unit) for value, column in zip(row, table.columns, strict=True))
-            for row in table.rows
+            tuple(cell(value, column.unit) for value, column in zip(row, table.columns, strict=True)) for row in rows
         ),
         is_numeric=tuple(any(isinstance(row[at], float) for row in table.rows) for at in range(len(table.columns))),
         marked=table.marked,

@@ -38,4 +38,5 @@ def _table(grid: Grid) -> str:
         for at, row in enumerate(grid.rows)
     ]
     rule = ["---:" if is_numeric else "---" for is_numeric in grid.is_numeric]
-    return "\n".join(f"| {' | '.join(row)} |" for row in [list(map(_escaped, grid.headings)), rule, *rows])
+    lines = [f"| {' | '.join(row)} |" for row in [list(map(_escaped, grid.headings)), rule, *rows]]
+    return "\n".join([*lines, *["", _escaped(grid.caption)] * bool(grid.caption)])

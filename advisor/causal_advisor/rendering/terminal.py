@@ -51,6 +51,7 @@ def _parts(advice: Advice, full: bool) -> Iterator[RenderableType]:
 
 def _table(grid: Grid) -> Table:
     table = Table(box=None, padding=(0, 3, 0, 0), pad_edge=False, header_style="dim")
+    table.caption, table.caption_justify = Text(grid.caption, "dim", no_wrap=False) if grid.caption else None, "left"
     for at, (heading, is_numeric) in enumerate(zip(grid.headings, grid.is_numeric, strict=True)):
         table.add_column(Text("  " * (at == 0) + heading), justify="right" if is_numeric else "left", overflow="fold")
     for at, (first, *others) in enumerate(grid.rows):

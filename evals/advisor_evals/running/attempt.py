@@ -19,13 +19,15 @@ from causal_advisor.rendering.terminal import as_text
 from causal_advisor.settings import Settings
 from causal_tools import ProblemError
 
+_MOST_CONFIRMATIONS = 3
 
-def attempt(entry: Entry, llm: LanguageModel | None, *, is_baseline: bool = False) -> Result:
+
+def attempt(entry: Entry, llm: LanguageModel | None, *, is_baseline: bool = False, confirms: bool = False) -> Result:
     """With no LLM, the built-in reader reads. Whatever goes wrong is this case's outcome, and is not raised."""
     case, meter, start = entry.case, Meter(llm) if llm else None, perf_counter()
     found: dict[str, Any]
     try:
-        found = _scored(case, meter, is_baseline)
+        found = _scored(case, meter, is_baseline, confirms)
     except Pending:
         found = {"outcome": "pending", "reason": "It waits for a reply."}
     except (ProblemError, ServiceError) as error:
@@ -41,13 +43,14 @@ def attempt(entry: Entry, llm: LanguageModel | None, *, is_baseline: bool = Fals
     )
 
 
-def _scored(case: Case, llm: LanguageModel | None, is_baseline: bool) -> dict[str, Any]:
+def _scored(case: Case, llm: LanguageModel | None, is_baseline: bool, confirms: bool) -> dict[str, Any]:
     if is_baseline and llm:
         advice, given = None, answer_alone(llm, case)
     else:
-        advice = Advisor(Settings.model_validate({"llm": "none"}), llm=llm).ask(
-            case.text, data=case.data, model=case.model
-        )
+        conversation = Advisor(Settings.model_validate({"llm": "none"}), llm=llm).conversation(case.data, case.model)
+        advice = conversation.ask(case.text)
+        for _ in range(_MOST_CONFIRMATIONS * confirms):
+            advice = conversation.ask("1") if advice.questions and advice.questions[0].choices else advice
         given = given_by(advice)
     finished = perf_counter()  # Scoring is not the advisor's time.
     shown = as_text(advice, full=True) if advice else ""

@@ -24,6 +24,7 @@ class Setup:
     llm: LanguageModel | None = None
     replies: Mapping[str, Reply] | None = None
     is_baseline: bool = False
+    confirms: bool = False  # A question with choices is answered with the first, which is the reader's own guess.
     endpoint: str = ""  # What tells this LLM from another of the same name.
 
 
@@ -64,14 +65,14 @@ def run_cases(
 
 def _key(entry: Entry, setup: Setup) -> str:
     reader = (setup.llm.name, setup.endpoint, setup.is_baseline) if setup.llm else None
-    return digest(entry.suite, entry.half, entry.case.whole_digest, reader, code_digest())
+    return digest(entry.suite, entry.half, entry.case.whole_digest, reader, setup.confirms, code_digest())
 
 
 def _run(entry: Entry, setup: Setup) -> Done:
     if setup.replies is None:
-        return Done(attempt(entry, setup.llm, is_baseline=setup.is_baseline))
+        return Done(attempt(entry, setup.llm, is_baseline=setup.is_baseline, confirms=setup.confirms))
     recording = Recording(digest(entry.case.question_digest, setup.is_baseline), setup.replies)
-    result = attempt(entry, recording, is_baseline=setup.is_baseline)
+    result = attempt(entry, recording, is_baseline=setup.is_baseline, confirms=setup.confirms)
     if result.is_waiting and recording.is_stale:
         result = result.model_copy(update={"outcome": "stale", "reason": _STALE})
     return Done(result, unanswered=recording.unanswered, used=recording.used)

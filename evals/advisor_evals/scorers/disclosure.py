@@ -51,6 +51,9 @@ def _of_the_run(advice: Advice, finding: Finding, problem: Problem) -> Iterator[
         )
     claims_proof = _has(said.guarantee, "no plan does better|is exact")
     yield "guarantee", is_proved or not claims_proof, "claims a proof that the run did not earn"
+    is_validated = _has(said.basis, "^validated")
+    has_tests = any(table.title.casefold().startswith(("valid", "test")) for table in finding.tables)
+    yield "basis", not is_validated or has_tests, "says validated, and shows no test"
     if not advice.provenance.data_digests:
         claims_a_test = _has(f"{said.basis} {advice.trust}", r"(?<!not )\b(?:validated|learned from)")
         yield "basis", _has(said.basis, "^assumed") and not claims_a_test, "does not call an untested model assumed"

@@ -22,12 +22,21 @@ MEASURES = {
     "edge_precision": "Edge precision",
     "edge_recall": "Edge recall",
     "input_error": "Input error",
+    "relative_error": "Relative error of an estimate, capped at 1; no value counts as 1",
 }
+
+
+def _relative_error(case: Case, given: Given) -> dict[str, Score]:
+    true, value = case.expect.value, given.answer.value
+    if case.data is None or not true:
+        return {}
+    error = 1.0 if value is None else min(abs(value / true - 1), 1.0)
+    return {"relative_error": Score(value=error, reason=f"It gave {value}, and the reference is {true:g}.")}
 
 
 def scores_for(case: Case, given: Given, advice: Advice | None, shown: str) -> dict[str, Score]:
     """An LLM alone gives no advice, so it has no model, grounding or disclosures to score."""
-    scores = score_asking(case.expect, given) | score_regret(case, given)
+    scores = score_asking(case.expect, given) | score_regret(case, given) | _relative_error(case, given)
     if advice is None:
         return scores
     if case.true_model:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from causal_tools.estimation.choosing import CHOOSE
+from causal_tools.estimation.effect import EFFECT
 from causal_tools.tool import Tool
 
-ESTIMATION_TOOLS: tuple[Tool[Any], ...] = ()
+ESTIMATION_TOOLS: tuple[Tool[Any], ...] = (EFFECT, CHOOSE)

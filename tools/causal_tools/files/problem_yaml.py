@@ -8,7 +8,7 @@ from causal_tools.files.plain_yaml import Inline
 from causal_tools.files.problem_data import problem_from
 from causal_tools.language.formula import state_is
 from causal_tools.network.spec import Case, Chance, Claim, Decision, Network, Quantity, Row, State, Utility
-from causal_tools.problem import Problem
+from causal_tools.problem import Data, Problem
 from causal_tools.spec.base import Spec
 from causal_tools.spec.inputs import Distribution, Input, Range, Recorded
 
@@ -51,6 +51,8 @@ def _plain(value: Any) -> Any:
             return says
         case Claim():
             return Inline(_fields(value))
+        case Data(file=str(file), sheet=None, digest=None):
+            return file
         case Input():
             return _input(value)
         case Distribution():
@@ -92,11 +94,11 @@ def _network(network: Network) -> dict[str, Any]:
         fields["objectives"] = objectives[0] if len(objectives) == 1 else objectives
     if network.risk:
         fields["risk"] = Inline(fields["risk"])
-    variables = fields.pop("variables")
+    variables = fields.pop("variables", [])
     later = {name: fields.pop(name) for name in ("arrows", "assumptions", "facts") if name in fields}
     if network.facts and len({fact.of for fact in network.facts}) == len(network.facts):
         later["facts"] = {fact.of: _formula(fact.value) for fact in network.facts}
-    return fields | {"variables": _by_name(variables)} | later
+    return fields | ({"variables": _by_name(variables)} if variables else {}) | later
 
 
 def _chance(variable: Chance) -> dict[str, Any]:

@@ -19,6 +19,8 @@ Reading = tuple[int, ...]  # The branch taken at each fork.
 
 def across_readings(problem: Problem, query: Query, finding: Finding, answer: Callable[[Problem], Finding]) -> Finding:
     kind = kind_of(problem)
+    if not any(claim.is_a_guess for claim in (*problem.model.arrows, *problem.model.assumptions)):
+        return finding
     focus = query.tool.focus(problem, query.question) if query.tool.focus else (frozenset[str](), frozenset[str]())
     forks = kind.forks(problem, *focus)
     if not forks:

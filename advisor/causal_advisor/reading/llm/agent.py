@@ -15,13 +15,14 @@ from causal_advisor.reading.llm.protocol import LanguageModel
 from causal_advisor.reading.llm.retrieval import Retrieved, examples_for
 from causal_advisor.reading.llm.routing import first_guess
 from causal_advisor.reading.llm.schema import Redirect
-from causal_advisor.reading.llm.topics import CAUSAL, DECISION, TOPICS, Topic, parts_used, tools_called
+from causal_advisor.reading.llm.topics import CAUSAL, DATA, DECISION, TOPICS, Topic, parts_used, tools_called
 from causal_advisor.reading.reader import Outcome
 from causal_advisor.reading.replies import Context, Decline, Draft, Reply
 from causal_tools import ProblemError
 from causal_tools.problem import validated
 
 CALLS_FOR_A_READING = 3  # The draft, and two repairs.
+_NO_TABLE = "This needs your table of data, and none is attached. Can you attach it, as with --data FILE?"
 
 
 def read_twice(llm: LanguageModel, message: str, context: Context, progress: Callable[[str], None]) -> Outcome:
@@ -65,6 +66,8 @@ class _Reader:
     def read(self, topic: Topic, retrieved: Retrieved) -> Reading:
         """One redirect is followed. A question that the second topic passes on too has no tool."""
         reading = self._read_in(topic, retrieved)
+        if isinstance(reading, Redirect) and reading.topic == DATA.name and self.context.data is None:
+            return Reading(Draft(problem=None), doubts=(_NO_TABLE,))
         if isinstance(reading, Redirect) and (other := TOPICS.get(reading.topic)):
             self.progress(f"Reading it as a {other.name} question")
             reading = self._read_in(other, _examples(other, self.message, self.context), is_redirected=True)
@@ -90,7 +93,7 @@ class _Reader:
             except ProblemError as error:
                 faults: tuple[str, ...] = (str(error),)
             else:
-                checked = check_reply(reply, self.message, self.context, is_causal=topic is CAUSAL)
+                checked = check_reply(reply, self.message, self.context, is_causal=topic is not DECISION)
                 reading = _without_silent_losses(_without_altered_numbers(checked, reading), topic, self.context)
                 if not (faults := reading.faults):
                     return reading

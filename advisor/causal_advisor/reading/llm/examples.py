@@ -15,6 +15,7 @@ class Example:
     name: str
     text: str
     turn: FirstTurn
+    table: str = ""  # What is shown of an attached table.
 
 
 @cache
@@ -22,7 +23,8 @@ def library(topic: Topic) -> dict[str, Example]:
     examples = {}
     for name, source in example_files(topic.name).items():
         fields = plain_yaml.load(source)
-        examples[name] = Example(name, fields.pop("text").strip(), validated(FirstTurn, fields))
+        text, table = fields.pop("text").strip(), fields.pop("table", "").strip()
+        examples[name] = Example(name, text, validated(FirstTurn, fields), table)
     return examples
 
 

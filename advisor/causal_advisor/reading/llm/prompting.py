@@ -12,6 +12,7 @@ from causal_advisor.reading.llm.protocol import Message, Request
 from causal_advisor.reading.llm.schema import FirstTurn, LaterTurn, as_written, strict_schema
 from causal_advisor.reading.llm.topics import Parts, Topic, withheld_from
 from causal_advisor.reading.replies import Context
+from causal_advisor.reading.table_drafts import described
 from causal_tools import Problem
 from causal_tools.registry import kind_of
 
@@ -36,10 +37,16 @@ def request_for(
     messages = [Message("system", _instructions(topic, context.problem is not None))]
     for example in examples:
         messages += (
-            Message("user", _tagged("message", example.text)),
+            Message(
+                "user",
+                "\n\n".join(
+                    [*[_tagged("table", example.table)] * bool(example.table), _tagged("message", example.text)]
+                ),
+            ),
             Message("assistant", _json(as_written(example.turn, withheld))),
         )
-    parts = [_tagged("earlier_message", earlier) for earlier in context.messages]
+    parts = [_tagged("table", described(context.data))] if context.data and topic.reads_data else []
+    parts += [_tagged("earlier_message", earlier) for earlier in context.messages]
     if context.problem:
         parts.append(_tagged("current_problem", _problem_as_text(context.problem, withheld)))
     asked = [f"{q.text} (input: {q.input})" if q.input else " ".join([q.text, *q.choices]) for q in context.asked]

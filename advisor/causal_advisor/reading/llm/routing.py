@@ -11,28 +11,31 @@ from numpy.typing import NDArray
 
 from advisor_prompts import sample_messages
 from causal_advisor.reading.llm.examples import library
-from causal_advisor.reading.llm.topics import TOPICS, Topic, topic_of
+from causal_advisor.reading.llm.topics import DATA, TOPICS, Topic, topic_of
 from causal_advisor.reading.replies import Context, Draft
 from causal_advisor.text.words import stems
 
 _NEIGHBOURS = 20
+_GUESSED = [topic for topic in TOPICS.values() if not topic.reads_data]
 
 
 def first_guess(message: str, context: Context) -> Topic:
     if context.problem is not None:
         return topic_of(context.problem)
+    if context.data is not None:
+        return DATA
     likenesses = _likenesses("\n".join([*context.messages, message]))
     names = np.array([name for name, _ in _samples()])
-    return max(TOPICS.values(), key=lambda topic: float(np.sort(likenesses[names == topic.name])[-_NEIGHBOURS:].mean()))
+    return max(_GUESSED, key=lambda topic: float(np.sort(likenesses[names == topic.name])[-_NEIGHBOURS:].mean()))
 
 
 @cache
 def _samples() -> list[tuple[str, str]]:
     return [
-        (name, text)
-        for name, topic in TOPICS.items()
+        (topic.name, text)
+        for topic in _GUESSED
         for text in (
-            *sample_messages(name),
+            *sample_messages(topic.name),
             *(example.text for example in library(topic).values() if isinstance(example.turn.reply, Draft)),
         )
     ]

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from causal_tools import Problem
 from causal_tools.network.spec import REST
-from causal_tools.registry import TOOLS, usage
+from causal_tools.registry import DATA_TOOLS, TOOLS, usage
 
 # The shared prompt and every schema list them all, so that giving one its tools changes no other topic's requests.
 TopicName = Literal["decision", "causal", "data", "process", "bandit", "control", "game", "simulation"]
@@ -27,6 +27,7 @@ class Topic:
     parts: Parts  # These are withheld from every topic that does not list them too.
     skipped_usage: str  # A pattern for the example queries that have no use here.
     takes_unlisted_tools: bool = False
+    reads_data: bool = False  # It has the tools that read tables too. Its listed tools stay other topics' as well.
 
     @property
     def withheld(self) -> Parts:
@@ -34,15 +35,17 @@ class Topic:
 
     @property
     def tool_names(self) -> set[str]:
-        listed = {name for topic in TOPICS.values() for name in topic.tools}
-        return {*self.tools, *(tool.name for tool in TOOLS if self.takes_unlisted_tools and tool.name not in listed)}
+        listed = {name for topic in TOPICS.values() for name in topic.tools if not topic.reads_data}
+        unlisted = [tool.name for tool in TOOLS if self.takes_unlisted_tools and tool.name not in listed]
+        return {*self.tools, *unlisted, *(tool.name for tool in DATA_TOOLS if self.reads_data)}
 
     @property
     def usage(self) -> dict[str, str]:
+        tools = [*DATA_TOOLS, *(tool for tool in TOOLS if tool.name in self.tools)] if self.reads_data else TOOLS
         others = {tool.name for tool in TOOLS} - self.tool_names
         return {
             example: meaning
-            for example, meaning in usage().items()
+            for example, meaning in usage(tools).items()
             if others.isdisjoint(tools_called(example)) and not re.search(self.skipped_usage, example)
         }
 
@@ -65,7 +68,15 @@ CAUSAL = Topic(
     skipped_usage=r"^P\(.*plan=",
     takes_unlisted_tools=True,
 )
-TOPICS: dict[str, Topic] = {topic.name: topic for topic in (DECISION, CAUSAL)}
+DATA = Topic(
+    name="data",
+    usual_examples=("loyalty_card", "bursary_cutoff"),
+    tools=("P", "expected", "direct", "indirect", "fair", "adjust"),
+    parts=frozenset({"Network.arrows", "Network.assumptions", "Quantity.hidden", "Quantity.value.null"}),
+    skipped_usage=r"plan=launch|adjust=|randomised=|^P\(line|dysp",  # The LLM makes its claims with arrows.
+    reads_data=True,
+)
+TOPICS: dict[str, Topic] = {topic.name: topic for topic in (DECISION, CAUSAL, DATA)}
 
 
 def tools_called(query: str) -> list[str]:
@@ -95,7 +106,7 @@ def _parts_in(data: object) -> Iterator[str]:
 def topic_of(problem: Problem) -> Topic:
     """The topic that can hold most of it. Only a file can use the parts of several."""
     used = parts_used(problem)
-    return min(TOPICS.values(), key=lambda topic: len(used & topic.withheld))
+    return DATA if problem.data else min(TOPICS.values(), key=lambda topic: len(used & topic.withheld))
 
 
 def withheld_from(topic: Topic, problem: Problem | None) -> Parts:

@@ -1,0 +1,297 @@
+"""Choose how an effect is to be estimated: by what the query takes as given, or else by the graph."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from causal_tools.data.opening import table_of
+from causal_tools.data.rows import Rows, rows_of
+from causal_tools.errors import ProblemError, unknown
+from causal_tools.estimation.terms import cause_of, in_the_table, name_of, recoded, variables_behind, words_for
+from causal_tools.graphs.adjustment import (
+    causal_nodes,
+    front_door_set,
+    is_adjustment_set,
+    optimal_set,
+    smallest_adjustment_set,
+)
+from causal_tools.graphs.c_factors import find_hedge
+from causal_tools.graphs.instruments import instruments, is_instrument
+from causal_tools.graphs.mixed import MixedGraph, graph_from, members, step
+from causal_tools.identification.diagram import graph_of
+from causal_tools.identification.reasons import why_not
+from causal_tools.language.arrows import ArrowQuestion
+from causal_tools.network.facts import COMPLETE, RANDOMISED, assumptions_of
+from causal_tools.network.tabulation import structure
+from causal_tools.problem import Problem
+from causal_tools.spec.findings import Facts, Finding, Fork
+from causal_tools.wording import capitalised, listed
+
+OPTIONS = ("adjust", "randomised", "randomized", "unit", "count")
+DESIGNS = ("after", "time", "cutoff")  # These rest on the design's own assumption, and need no adjustment set.
+
+
+@dataclass(frozen=True)
+class Plan:
+    cause: str
+    outcome: str
+    covariates: tuple[str, ...] = ()
+    is_randomised: bool = False
+    smallest: tuple[str, ...] = ()
+    guessed: tuple[str, ...] = ()  # The variables whose part is a reader's guess, whether or not they are adjusted for.
+    words: str = ""
+    route: Literal["adjustment", "instrument", "front door", "formula", "design"] = "adjustment"
+    by_way_of: tuple[str, ...] = ()  # The instruments, or the mediators.
+
+
+@dataclass(frozen=True)
+class _Arrows:
+    """The graph over what is measured, with the cause and the outcome in it."""
+
+    graph: MixedGraph
+    x: int
+    y: int
+    given: int
+
+
+def plan_for(problem: Problem, question: ArrowQuestion) -> Plan | Finding:
+    """For the tools that can only adjust. A Finding is the whole answer: a question, or a refusal."""
+    plan = any_plan_for(problem, question)
+    if isinstance(plan, Plan) and plan.route != "adjustment":
+        return unknowable(
+            (
+                f"No set of columns removes the confounding between {plan.cause} and {plan.outcome}, and this "
+                "question needs one."
+            ),
+            "The average effect may still be found: ask for it with effect().",
+        )
+    if isinstance(plan, Plan):
+        from causal_tools.estimation.guesses import doubt_about  # It estimates, and so builds on this module.
+
+        return doubt_about(problem, question, plan) or plan
+    return plan
+
+
+def any_plan_for(problem: Problem, question: ArrowQuestion) -> Plan | Finding:
+    if len(question.outcomes) != 1:
+        raise ProblemError(f"got {len(question.outcomes)} outcomes. Ask about one at a time.")
+    plan = Plan(cause_of(problem, question.causes).name, name_of(problem, question.outcomes[0]))
+    if plan.cause == plan.outcome:
+        raise ProblemError(f"{plan.cause} is both the cause and the outcome. Name two columns.")
+    adjusting, tools, through = (_names(problem, question, option) for option in ("adjust", "instrument", "through"))
+    for name in {plan.cause, plan.outcome} & {*(adjusting or ()), *(tools or ()), *(through or ())}:
+        raise ProblemError(f"{name} is the cause or the outcome, so it cannot be in that list too. Remove it.")
+    is_claimed = question.flag("randomised") or question.flag("randomized")
+    plan = replace(plan, is_randomised=is_claimed or _is_randomised(problem, plan))
+    is_a_design = any(map(question.option, DESIGNS))
+    is_explicit = bool(is_claimed or is_a_design or tools or through or adjusting is not None)
+    arrows = _arrows(problem, question, plan, is_needed=not (is_explicit or plan.is_randomised))
+    if arrows is not None:
+        plan = replace(plan, guessed=_guessed(problem, arrows))
+    controls = adjusting if adjusting is not None else _controls(arrows, tools or ())
+    if is_a_design:
+        terms = [question.option(option) for option in ("after", "time", "unit", "running")]
+        timing = {name_of(problem, term) for term in terms if term and term != "none"}
+        return _with(problem, plan, [name for name in controls if name not in timing], route="design")
+    if tools or through:
+        plan = _with(problem, plan, controls, route="instrument" if tools else "front door", by_way_of=tools or through)
+        return (arrows and _misuse(problem, plan, arrows)) or plan
+    if arrows is None:
+        return (
+            _with(problem, plan, controls)
+            if is_explicit or plan.is_randomised
+            else _ask_what_came_before(problem, plan)
+        )
+    if is_explicit:
+        plan = _with(problem, plan, adjusting or ())
+        return _misuse(problem, plan, arrows) or plan
+    return _by_the_graph(problem, plan, arrows)
+
+
+def _names(problem: Problem, question: ArrowQuestion, option: str) -> tuple[str, ...] | None:
+    terms = question.listed(option)
+    return None if terms is None else tuple(dict.fromkeys(name_of(problem, term) for term in terms))
+
+
+def _with(problem: Problem, plan: Plan, covariates: Sequence[str], **more: object) -> Plan:
+    names = listed((words_for(problem, name) for name in covariates), most=8)
+    words = f"adjusting for {names}" if covariates else "with no adjustment"
+    fields = {
+        "covariates": tuple(sorted(covariates)),
+        "smallest": tuple(covariates) * (not plan.is_randomised),
+        "words": words,
+    }
+    return replace(plan, **{**fields, **more})  # type: ignore[arg-type]
+
+
+def _is_randomised(problem: Problem, plan: Plan) -> bool:
+    """Outright. Where the chance of treatment depends on its parents, they must be adjusted for."""
+    by_chance = {name for said in assumptions_of(problem) if said.kind == RANDOMISED for name in said.variables}
+    behind = variables_behind(problem, plan.cause)
+    return bool(behind) and set(behind) <= by_chance and not any(structure(problem).parents[name] for name in behind)
+
+
+def _arrows(problem: Problem, question: ArrowQuestion, plan: Plan, *, is_needed: bool) -> _Arrows | None:
+    model = structure(problem)
+    if not (model.links or any(model.parents[name] for name in model.states)):
+        return None
+    whole = graph_of(problem)
+    x, y = (whole.mask(variables_behind(problem, name)) for name in (plan.cause, plan.outcome))
+    if not (x and y):
+        if is_needed:
+            raise ProblemError(
+                f"in the model, {unknown('variable', plan.outcome if x else plan.cause, model.variables)}"
+            )
+        return None
+    y &= ~x  # An outcome may hold the treatment's own cost.
+    if whole.descendants(y) & x or not y:
+        raise ProblemError(f"by the model's arrows, {plan.outcome} causes {plan.cause}, and not the other way round.")
+    given = whole.mask(name for term in question.given for name in variables_behind(problem, term)) & ~x
+    graph = whole.projected(whole.mask(in_the_table(problem)) | x | y)
+    masks = x, y, given & graph.nodes
+    if not graph.descendants(x) & y:  # Whether there is such an arrow is what is being asked.
+        graph = _with_arrow(graph, x, y)
+    return _Arrows(graph, *(graph.mask(whole.named(mask)) for mask in masks))
+
+
+def _with_arrow(graph: MixedGraph, x: int, y: int) -> MixedGraph:
+    def pairs(neighbours: Sequence[int]) -> list[tuple[str, str]]:
+        return [(other, graph.names[at]) for at in members(graph.nodes) for other in graph.named(neighbours[at])]
+
+    added = [(cause, outcome) for cause in graph.named(x) for outcome in graph.named(y)]
+    return graph_from(graph.named(graph.nodes), [*pairs(graph.parents), *added], pairs(graph.siblings))
+
+
+def _guessed(problem: Problem, arrows: _Arrows) -> tuple[str, ...]:
+    links = [link for link, claim in structure(problem).links.items() if claim.is_a_guess]
+    ends = {end for link in links for end in (link.source, link.target)}
+    return tuple(name for name in arrows.graph.named(arrows.graph.nodes & ~arrows.x & ~arrows.y) if name in ends)
+
+
+def _controls(arrows: _Arrows | None, tools: Sequence[str]) -> tuple[str, ...]:
+    """The outcome's other causes, as far as the treatment cannot have changed them."""
+    if arrows is None:
+        return ()
+    graph = arrows.graph
+    causes = step(graph.parents, causal_nodes(graph, arrows.x, arrows.y)) & ~graph.descendants(arrows.x)
+    return tuple(name for name in graph.named(causes) if name not in tools)
+
+
+def _misuse(problem: Problem, plan: Plan, arrows: _Arrows) -> Finding | None:
+    """A query's own options cannot overrule the model's arrows."""
+    graph, x, y = arrows.graph, arrows.x, arrows.y
+    held, way = (
+        graph.mask(n for name in names for n in variables_behind(problem, name) if n in graph.named(graph.nodes))
+        for names in (plan.covariates, plan.by_way_of)
+    )
+    if plan.route == "instrument":
+        is_right = all(
+            is_instrument(graph.induced(graph.nodes & ~(way & ~(1 << z))), 1 << z, x, y, held) for z in members(way)
+        )
+        claim = f"{listed(plan.by_way_of)} is no instrument for this effect, {plan.words}"
+    elif plan.route == "front door":
+        is_right = not way or _front_door(arrows, held) == way
+        claim = f"{listed(plan.by_way_of)} is no front door for this effect"
+    else:
+        is_right = is_adjustment_set(graph, x, y, held | arrows.given)
+        claim = f"a comparison {plan.words} does not give this effect"
+    if is_right:
+        return None
+    why = _why_not(problem, arrows) or ("Leave the option out, and the arrows will choose.",)
+    return unknowable(f"By the model's arrows, {claim}.", *why)
+
+
+def _front_door(arrows: _Arrows, held: int) -> int | None:
+    return front_door_set(arrows.graph.induced(arrows.graph.nodes & ~held), arrows.x, arrows.y)
+
+
+def _why_not(problem: Problem, arrows: _Arrows) -> tuple[str, ...]:
+    graph, model = arrows.graph, structure(problem)
+    if not find_hedge(graph, arrows.y, arrows.x, arrows.given):
+        return ()
+    absent = [
+        n
+        for n in model.variables
+        if n not in in_the_table(problem) and not getattr(model.variables[n], "hidden", False)
+    ]
+    if absent:
+        return (
+            (
+                f"The table has no column for {listed(absent)}. "
+                f"{capitalised(unknown('column', absent[0], table_of(problem).names))}"
+            ),
+        )
+    return why_not(problem, graph.named(arrows.x), graph.named(arrows.y), graph.named(arrows.given))
+
+
+def _by_the_graph(problem: Problem, plan: Plan, arrows: _Arrows) -> Plan | Finding:
+    graph, x, y, given = arrows.graph, arrows.x, arrows.y, arrows.given
+    if given & graph.descendants(x):
+        after = listed(graph.named(given & graph.descendants(x)))
+        return unknowable(
+            f"{capitalised(after)} can be changed by {plan.cause}, so rows picked by it do not compare like with like."
+        )
+    if (smallest := smallest_adjustment_set(graph, x, y, graph.nodes, given)) is not None:
+        best = optimal_set(graph, x, y, graph.nodes)
+        best = best if best is not None and is_adjustment_set(graph, x, y, best | given) else smallest
+        is_open = any(said.kind == COMPLETE and said.claim.is_a_guess for said in assumptions_of(problem))
+        if is_open and graph.nodes == x | y and not (plan.is_randomised or given) and _other_columns(problem, plan):
+            return _ask_what_came_before(problem, plan)
+        return _with(problem, plan, graph.named(best), smallest=graph.named(smallest & ~given))
+    held = graph.mask(_controls(arrows, ()))
+    for covariates in dict.fromkeys([0, held]):
+        if (mediators := _front_door(arrows, covariates)) and not graph.district(covariates) & ~covariates:
+            return _with(problem, plan, graph.named(covariates), route="front door", by_way_of=graph.named(mediators))
+    if not find_hedge(graph, y, x, given):
+        return replace(plan, route="formula", words="by the do-calculus")
+    for tool, needed in instruments(graph, x, y, graph.nodes):
+        controls = held & ~tool | needed
+        controls = controls if is_instrument(graph, tool, x, y, controls) else needed
+        return _with(problem, plan, graph.named(controls), route="instrument", by_way_of=graph.named(tool))
+    return unknowable(
+        f"The effect of {plan.cause} on {plan.outcome} cannot be known from this table.", *_why_not(problem, arrows)
+    )
+
+
+def _other_columns(problem: Problem, plan: Plan) -> list[str]:
+    return [name for name in table_of(problem).names if name not in (plan.cause, plan.outcome)]
+
+
+def _ask_what_came_before(problem: Problem, plan: Plan) -> Finding:
+    others = _other_columns(problem, plan)
+    choices = f" The other columns are {listed(others, most=20)}." if others else ""
+    question = (
+        f"Was {plan.cause} assigned at random? If not, which columns were fixed before it, and could affect "
+        "both it and "
+        f"{plan.outcome}?{choices} In a query, write randomised=true or adjust=[...]."
+    )
+    return Finding(
+        headline=(
+            f"A table alone cannot show what {plan.cause} does to {plan.outcome}. I need to know how it was assigned.",
+        ),
+        forks=(Fork(about=plan.cause, question=question, branches=()),),
+        facts=Facts(causal_model="None was given, and none was assumed.", method="Nothing was estimated."),
+    )
+
+
+def unknowable(*lines: str) -> Finding:
+    return Finding(
+        is_knowable=False, headline=lines, facts=Facts(causal_model=" ".join(lines), method="Nothing was estimated.")
+    )
+
+
+def plan_rows(problem: Problem, question: ArrowQuestion, plan: Plan, more: Sequence[str] = ()) -> Rows:
+    """The cause is recoded to the contrast that the query names, and rows of its other levels are left out."""
+    names = list(dict.fromkeys([plan.cause, plan.outcome, *plan.covariates, *plan.by_way_of, *more]))
+    rows = rows_of(problem, names, question.given, count=question.option("count"), unit=question.option("unit"))
+    column = recoded(cause_of(problem, question.causes), rows[plan.cause])
+    if column is rows[plan.cause]:
+        return rows
+    is_other = np.isnan(column.values) & ~np.isnan(rows[plan.cause].values)
+    rows = rows.with_column(plan.cause, column)
+    if not is_other.any():
+        return rows
+    note = f"The rows in which {plan.cause} is neither {column.levels[1]} nor {column.levels[0]} were left out."
+    return replace(rows.take(np.flatnonzero(~is_other)), notes=(*rows.notes, note))
