@@ -6,7 +6,7 @@ Where those corrections are both slow and negligible, HC1 and CR1 stand in.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,15 @@ CHUNK = 32_768  # Rows worked on at once.
 _COLLINEAR = 1e-11  # A column is dropped if the earlier ones leave less than this share of its sum of squares.
 _CORRECTED_CELLS = 2_000_000
 _CORRECTED_CLUSTERS = 500
+
+
+class Blocks(Protocol):
+    """A matrix too long to hold, which builds the rows that it is asked for."""
+
+    @property
+    def shape(self) -> tuple[int, int]: ...
+
+    def __getitem__(self, rows: slice, /) -> Array: ...
 
 
 @dataclass(frozen=True)
@@ -62,7 +71,9 @@ def independent(gram: Array) -> NDArray[np.bool_]:
     return kept
 
 
-def fit(matrix: Numbers, outcome: Numbers, *, weights: Numbers | None = None, clusters: Numbers | None = None) -> Fit:
+def fit(
+    matrix: Numbers | Blocks, outcome: Numbers, *, weights: Numbers | None = None, clusters: Numbers | None = None
+) -> Fit:
     """No intercept is added, so put a column of ones first. Of collinear columns, the earliest is kept.
 
     `clusters` holds a label for each row. Nothing may be missing.
@@ -71,8 +82,8 @@ def fit(matrix: Numbers, outcome: Numbers, *, weights: Numbers | None = None, cl
     roots = np.ones(size) if weights is None else np.sqrt(weights, dtype=np.float64)
     # With an intercept, centring keeps a column such as the year from looking like a copy of it.
     shift = np.zeros(width)
-    if width and size and (matrix[:, 0] == 1).all():
-        shift[1:] = matrix[:, 1:].mean(axis=0, dtype=np.float64)
+    if width and size and all((matrix[rows][:, 0] == 1).all() for rows in chunks(size)):
+        shift[1:] = matrix[:CHUNK][:, 1:].mean(axis=0, dtype=np.float64)
 
     def block(rows: slice) -> Array:
         return np.asarray((matrix[rows] - shift) * roots[rows, None])
@@ -140,8 +151,9 @@ def _corrected(basis: Array, residuals: Array, labels: Numbers | None, loadings:
 
     scores = by_cluster(inflated * residuals[:, None])
     freedoms = np.full(len(loadings), np.inf)
-    for at, loading in enumerate(loadings[: max(8, 100_000_000 // (basis.size * basis.shape[1] + 1))]):
-        pull = inflated @ loading
+    affordable = max(4, 50_000_000 // (basis.size * basis.shape[1] + 1))  # At each end, where a treatment is put.
+    for at in {*range(len(loadings))[:affordable], *range(len(loadings))[-affordable:]}:
+        pull = inflated @ loadings[at]
         own, shared = by_cluster(pull[:, None] ** 2)[:, 0], by_cluster(basis * pull[:, None])
         lengths = (shared**2).sum(axis=1)
         square = ((own - lengths) ** 2 - lengths**2).sum() + ((shared.T @ shared) ** 2).sum()

@@ -1,0 +1,1 @@
+"""Estimators that adjust for measured covariates, and the checks that go with them."""
