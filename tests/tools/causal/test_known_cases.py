@@ -211,6 +211,34 @@ def test_a_missing_arrow_is_not_excused_if_its_direction_matters(arrows):
     assert solve(model(arrows, facts), "P(y=yes | x=yes)").value == approx(0.74)
 
 
+def test_a_hidden_cause_with_a_known_chance_is_still_hidden():
+    problem = model(["u -> x -> y", "u -> y"], RATES, variables={"u": {**coin(0.3), "hidden": True}})
+
+    advice = advised(problem, "effect(x -> y)")
+
+    assert advice.status == "bounded"
+    assert advice.answer.bounds[0] < 0.5 < advice.answer.bounds[1]
+
+
+def test_an_event_that_does_not_arise_needs_no_rate():
+    variables = {"t": coin(0.3), "r": {"kind": "chance", "only_if": "t == yes"}}
+
+    assert advised(model(facts={"P(r=yes | t=yes)": 0.5}, variables=variables), "P(r=yes)").answer.value == approx(0.15)
+
+
+def test_a_difference_that_luck_could_explain_does_not_show_unfairness():
+    facts = {"count(x=yes, y=yes)": 51, "count(x=yes)": 100, "count(x=no, y=yes)": 50, "count(x=no)": 100}
+
+    assert advised(model(["x -> y"], facts), "fair(x -> y)").answer.verdict is None
+
+
+def test_a_reversal_is_not_blamed_on_a_mediator():
+    cells = zip(product(("yes", "no"), repeat=3), (40, 360, 2, 98, 97, 3, 360, 40), strict=True)
+    facts = {f"count(x={x}, m={m}, y={y})": count for (x, m, y), count in cells}
+
+    assert "something else drives both x and" in said(advised(model(["x -> m -> y", "x <-> y"], facts), "effect(x -> y)"))
+
+
 def test_a_trial_is_carried_to_another_population():
     rates = {("yes", "yes"): 0.5, ("no", "yes"): 0.4, ("yes", "no"): 0.9, ("no", "no"): 0.5}
     facts = {f"P(y=yes | do(x={x}), old={old}, population=study)": p for (x, old), p in rates.items()}
@@ -335,7 +363,7 @@ def test_public_networks_give_outer_bounds(networks, name, cause, outcome):
     advice = Advisor().solve(network, f"benefit({cause} -> {outcome})")
     effect = solve(network, f"effect({cause} -> {outcome})").value
 
-    assert advice.answer.bounds[0] == approx(effect)
+    assert advice.answer.bounds[0] >= effect - 1e-9
     assert advice.answer.bounds[1] <= solve(network, f"P({outcome} | do({cause}))").value + 1e-9
     assert "outer bounds" in advice.headline[0]
 

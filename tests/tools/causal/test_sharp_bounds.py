@@ -73,3 +73,13 @@ def test_counts_of_one_group_narrow_the_bounds_without_a_total():
     finding = solve(problem_of(graph_of(positive(0, BOW), facts=facts)), "P(v1[v0=a]=b | v1=a or v0=a)")
 
     assert finding.bounds == approx((10 / 150, 60 / 150))
+
+
+def test_bounds_too_large_for_types_still_use_each_stratum():
+    names = [f"v{at}" for at in range(5)]
+    scm = positive(0, (dict.fromkeys(names, 2), {name: names[:at] for at, name in enumerate(names)}, []))
+    strata = scm.cases(names[:3])
+    treated, control = (np.array([scm.chance({"v4": 0}, {**s, "v3": x}) for s in strata]) for x in (0, 1))
+    ends = np.maximum(0, treated - control), np.minimum(treated, 1 - control)
+
+    assert asked(scm, "benefit(v3 -> v4)").bounds == approx(np.array(ends) @ [scm.chance(s) for s in strata])

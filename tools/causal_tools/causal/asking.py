@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from causal_tools.causal.gaps import TooManyGaps, gaps_for, is_identified
 from causal_tools.causal.knowledge.known import Knowledge, knowledge_of, unknown_inputs
 from causal_tools.causal.refutation import require_possible
@@ -19,6 +21,9 @@ from causal_tools.network.structure import Structure
 from causal_tools.network.tabulation import stand_in, structure
 from causal_tools.problem import Problem
 from causal_tools.spec.inputs import PROBABILITY
+
+_TRIALS = 64
+_LEAST_ROOM = 0.1
 
 
 def with_gaps(problem: Problem, averages: Sequence[Average]) -> Problem:
@@ -53,10 +58,25 @@ def can_be_swept(problem: Problem, averages: Sequence[Average]) -> bool:
     if not has_open_inputs(problem):
         return False
     discrete = _discrete(problem, averages)
-    knowledge = knowledge_of(stand_in(problem), {}, Draws()) if discrete else None
-    return not unknown_inputs(problem) and all(
-        knowledge and is_identified(knowledge, simplified(knowledge.setup, average)) for average in discrete
+    if unknown_inputs(problem) or not discrete:
+        return not unknown_inputs(problem)
+    knowledge = knowledge_of(stand_in(problem), {}, Draws())
+    return all(is_identified(knowledge, simplified(knowledge.setup, one)) for one in discrete) and (
+        not knowledge.facts or _leaves_room(problem)
     )
+
+
+def _leaves_room(problem: Problem) -> bool:
+    """If the known facts rule out most values of the missing ones, a sweep would find too few to judge by."""
+    rng = np.random.default_rng(0)
+    # Several chances that share a row must be small together.
+    shrink = np.where(np.arange(_TRIALS) % 2, 1, rng.random(_TRIALS))
+    batch = {
+        given.name: rng.random(_TRIALS) * shrink if given.unit == PROBABILITY else 10 ** rng.uniform(0, 6, _TRIALS)
+        for given in problem.missing
+    }
+    with np.errstate(all="ignore"):
+        return bool(knowledge_of(problem, batch, Draws(size=_TRIALS)).setup.tables.valid.mean() > _LEAST_ROOM)
 
 
 def _discrete(problem: Problem, averages: Sequence[Average]) -> list[Average]:

@@ -9,8 +9,8 @@ from math import prod
 import numpy as np
 
 from causal_tools.causal.knowledge.known import Knowledge, agree, unknown_inputs, with_facts
-from causal_tools.causal.knowledge.studies import Known
-from causal_tools.causal.points import NotIdentified, View, mean_in, point_of, settled, views_of
+from causal_tools.causal.knowledge.studies import Known, observed_in, table_rows
+from causal_tools.causal.points import NotIdentified, View, asked_about, mean_in, point_of, settled, views_of
 from causal_tools.errors import TooLarge
 from causal_tools.factors.algebra import CANDIDATE, restrict
 from causal_tools.graphs.estimand import Term
@@ -50,11 +50,7 @@ def is_identified(knowledge: Knowledge, average: Average) -> bool:
 def _identifying_views(knowledge: Knowledge, average: Average) -> Iterator[View]:
     """Those that keep only the variables with numbers come first. The others may bring in any that is measured."""
     setup, seen = knowledge.setup, set()
-    measurable = setup.graph.mask(
-        name
-        for name in setup.graph.names
-        if name in setup.model.states and not getattr(setup.model.variables[name], "hidden", False)
-    )
+    measurable = setup.graph.nodes & ~setup.bare & ~setup.hidden
     wider = () if setup.mechanisms else views_of(knowledge, average.potentials, measurable | knowledge.variables)
     for view in chain([*views_of(knowledge, average.potentials)][::-1], wider):
         with suppress(NotIdentified):
@@ -85,18 +81,38 @@ def _cells(knowledge: Knowledge, regime: int, term: Term) -> Iterator[tuple[Stat
         yield statement, {**cell, variable: own}
 
 
-def _gaps_in(knowledge: Knowledge, view: View, average: Average, to_beat: int) -> list[Statement] | None:
-    """Suppose every open entry of the view's terms known, and then do without each in turn."""
+def _open_cells(
+    knowledge: Knowledge, view: View, average: Average
+) -> Iterator[tuple[Statement, int, Term, dict[int, int]]]:
+    """The entries of the view's terms that are not known, and that the user could be asked for."""
     setup = knowledge.setup
     unknown = unknown_inputs(setup.problem)
     declined = {_key(said) for said in statements_of(setup.problem) if unknown & names_in(said.value)}
-    cells = [
-        (statement, regime, term, place)
-        for regime, term in view.terms
-        for statement, place in _cells(knowledge, regime, term)
-        if _key(statement) not in declined and not restrict(agree(knowledge.conditional(regime, term)), place).table
-    ]
-    wide = with_facts(setup, knowledge.facts, [statement for statement, *_ in cells])
+    unseen = setup.hidden & ~knowledge.variables & ~asked_about(setup, average.potentials)
+    for regime, term in view.terms:
+        if term.given & unseen and term.of & knowledge.variables:  # Nobody can split a rate by what is not measured.
+            continue
+        is_known = agree(knowledge.conditional(regime, term))
+        for statement, place in _cells(knowledge, regime, term):
+            if _key(statement) not in declined and not restrict(is_known, place).table:
+                yield statement, regime, term, place
+
+
+def _extended(knowledge: Knowledge, more: Sequence[Known], open_statements: Sequence[Statement] = ()) -> Knowledge:
+    """With further facts, and the tables that those tie in."""
+    setup = knowledge.setup
+    before = observed_in(setup, [known.statement for known in knowledge.facts])
+    tied = observed_in(setup, [*(known.statement for known in more), *open_statements]) & setup.mechanisms & ~before
+    rows = [row for variable in members(tied) for row in table_rows(setup, variable)]
+    return with_facts(setup, [*more, *knowledge.facts, *rows], open_statements)
+
+
+def _gaps_in(knowledge: Knowledge, view: View, average: Average, to_beat: int) -> list[Statement] | None:
+    """Suppose every open entry of the view's terms known, and then do without each in turn."""
+    setup, cells = knowledge.setup, list(_open_cells(knowledge, view, average))
+    if not cells:
+        return None
+    wide = _extended(knowledge, [], [statement for statement, *_ in cells])
     supposed = []
     for statement, regime, term, place in cells:
         chance = np.atleast_1d(restrict(wide.conditional(regime, term), {**place, CANDIDATE: 0}).table)
@@ -104,9 +120,7 @@ def _gaps_in(knowledge: Knowledge, view: View, average: Average, to_beat: int) -
         supposed.append(Known(statement, value))
 
     def settles(some: Sequence[Known]) -> bool:
-        return (
-            settled(mean_in(with_facts(setup, [*some, *knowledge.facts]), replace(view, terms={}), average)) is not None
-        )
+        return settled(mean_in(_extended(knowledge, some), replace(view, terms={}), average)) is not None
 
     if not settles(supposed):
         return None

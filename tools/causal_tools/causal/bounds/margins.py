@@ -17,11 +17,13 @@ from causal_tools.causal.knowledge.known import Knowledge
 from causal_tools.causal.points import joint_of
 from causal_tools.errors import TooLarge
 from causal_tools.factors.algebra import BATCH, SAMPLE, Factor, aligned
+from causal_tools.graphs.mixed import members, step
 from causal_tools.language.binding import Bound, InState
 from causal_tools.language.distributions import Array
 from causal_tools.network.potentials import Average, Potential, all_of, potentials_in
 
 MAX_CASES = 16_384
+_MOST_CASES_WITH_STRATA = 1024
 
 
 def margins_program(knowledge: Knowledge, average: Average, requirements: Sequence[Requirement]) -> Program:
@@ -33,6 +35,8 @@ def margins_program(knowledge: Knowledge, average: Average, requirements: Sequen
     given = [test for test in average.given if test not in fixed]
     assumed = [requirement for requirement in requirements if requirement.assumption]
     potentials = _potentials(knowledge, [*average.summands, *given, *(r.average.summands[0] for r in assumed)])
+    strata = _strata(knowledge, potentials, moved | graph.mask(_name(test.variable) for test in fixed))
+    worlds, potentials = list(_worlds(potentials)), [*potentials, *strata]
     shape = [setup.size(setup.index[potential.variable]) for potential in potentials]
     if prod(shape) > MAX_CASES:
         raise TooLarge(f"bounds on this question need over {MAX_CASES:,} joint cases. Give fewer conditions.")
@@ -50,12 +54,13 @@ def margins_program(knowledge: Knowledge, average: Average, requirements: Sequen
         Constraint(values(r.average.summands[0])[np.newaxis], every, np.zeros(1), np.zeros(1), 0, r.assumption)
         for r in assumed
     ]
-    for world in () if has_ranges(knowledge) else _worlds(potentials):
-        with suppress(TooLarge):
-            if joint := joint_of(knowledge, world, fixed):
-                constraints += _keeps(
-                    joint, [states[potential][is_possible] for potential in world], noise_of(knowledge)
-                )
+    for world in () if has_ranges(knowledge) else worlds:
+        for some in [[*world, *strata], world] if strata else [world]:
+            with suppress(TooLarge):
+                if joint := joint_of(knowledge, some, fixed):
+                    constraints += _keeps(joint, [states[one][is_possible] for one in some], noise_of(knowledge))
+                    if not np.isnan(joint.table).any():
+                        break
     condition = values(all_of(given))
     return Program(condition * sum(map(values, average.summands)), condition, tuple(constraints), is_sharp=False)
 
@@ -69,6 +74,18 @@ def _potentials(knowledge: Knowledge, formulas: Sequence[Bound]) -> list[Potenti
     named = [part for potential in potentials_in(formulas) for part in knowledge.setup.discrete_parts(potential)]
     actual = [Potential(name) for potential in named for name in (potential.variable, *potential.settings)]
     return list(dict.fromkeys([*named, *actual]))
+
+
+def _strata(knowledge: Knowledge, potentials: Sequence[Potential], excluded: int) -> list[Potential]:
+    """The outcomes' causes that are the same in every world. Coupling the worlds within each narrows the bounds."""
+    setup, graph = knowledge.setup, knowledge.setup.graph
+    outcomes = graph.mask(potential.variable for potential in potentials if potential.settings)
+    known = (knowledge.variables | setup.mechanisms) & ~setup.bare & ~graph.mask(p.variable for p in potentials)
+    strata, cases = [], prod(setup.size(setup.index[potential.variable]) for potential in potentials)
+    for variable in members(step(graph.parents, outcomes) & known & ~excluded):
+        if (cases := cases * setup.size(variable)) <= _MOST_CASES_WITH_STRATA:
+            strata.append(Potential(graph.names[variable]))
+    return strata
 
 
 def _consistent(states: dict[Potential, np.ndarray]) -> np.ndarray:

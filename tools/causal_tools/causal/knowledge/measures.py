@@ -49,13 +49,14 @@ def joint_of(measures: Sequence[Measure], cells: int) -> tuple[Array, NDArray[np
     rows = [m.top - m.value[:, np.newaxis] * m.bottom for m in measures if m.bottom is not None]
     if counts:  # Each as a share of their sum, so that the number of cases drops out.
         total = sum(count.value for count in counts) + np.zeros(1)
-        shares = [count.value / np.where(total > 0, total, np.nan) for count in counts]
+        shares = [count.value / np.where(total == 0, 1, np.where(total > 0, total, np.nan)) for count in counts]
         every = sum(count.top for count in counts)
         rows += [count.top - share[:, np.newaxis] * every for count, share in zip(counts, shares, strict=True)]
     stacked = np.stack([np.broadcast_to(row, (members, cells)) for row in rows or [np.zeros(cells)]], axis=1)
     joint, is_proper = solutions(np.where(np.abs(stacked) < 1e-15, 0, stacked))
-    # Leaving no chance to anything that was counted meets any shares.
-    return joint, is_proper & (np.asarray(every) @ joint[:, 0] > _NO_CHANCE) if counts else is_proper
+    if counts:  # Leaving no chance to anything that was counted would meet any shares.
+        is_proper &= (total == 0) | (np.asarray(every) @ joint[:, 0] > _NO_CHANCE)
+    return joint, is_proper
 
 
 def _table_of(counts: Sequence[Measure]) -> Array | None:
@@ -162,6 +163,8 @@ def _holds(measures: Sequence[Measure], cells: int) -> bool:
 
 def _clash(measures: Sequence[Measure], cells: int, implied: float | None = None) -> Contradiction:
     conflict = list(measures)
+    if all(measure.bottom is None and measure.value[0] == 0 for measure in measures):
+        return Contradiction("every count is 0, so there are no cases to go by. Correct the counts.")
     for measure in measures[:-1] if len(measures) <= 40 else ():
         fewer = [other for other in conflict if other is not measure]
         conflict = conflict if _holds(fewer, cells) else fewer

@@ -122,6 +122,14 @@ class Setup:
         return None if factor is None else relabelled(factor, {a: self.index[n] for a, n in self._axes(factor).items()})
 
     @cached_property
+    def tabled(self) -> int:
+        return self.graph.mask(name for name in self.graph.names if self.model.ids[name] in self.tables.chances)
+
+    @cached_property
+    def hidden(self) -> int:
+        return self.graph.mask(name for name in self.graph.names if getattr(self.model.variables[name], "hidden", False))
+
+    @cached_property
     def mechanisms(self) -> int:
         """The variables whose tables say how they come about. Under a hidden cause, a table gives only seen rates."""
         confounded = {end for link in self.model.hidden_causes for end in (link.source, link.target)}

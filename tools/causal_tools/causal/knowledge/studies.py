@@ -1,6 +1,6 @@
 """Facts gathered into studies. Each is one joint distribution, observed or with some variables set by experiment."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import product
@@ -12,11 +12,11 @@ from causal_tools.causal.knowledge.measures import Measure, cases_behind, inform
 from causal_tools.causal.knowledge.setup import Setup
 from causal_tools.errors import TooLarge
 from causal_tools.factors.algebra import BATCH, CANDIDATE, SAMPLE, Factor, aligned, restrict
-from causal_tools.graphs.mixed import members
-from causal_tools.language.binding import Bound, InState
+from causal_tools.graphs.mixed import members, union
+from causal_tools.language.binding import Bound, Call, InState
 from causal_tools.language.distributions import Array
 from causal_tools.network.facts import Statement, statement_in_words
-from causal_tools.network.potentials import Potential, all_of, potentials_in
+from causal_tools.network.potentials import Potential, all_of, potentials_in, with_leaves
 from causal_tools.spec.inputs import PROBABILITY
 
 MAX_CELLS = 4096
@@ -65,14 +65,24 @@ def table_rows(setup: Setup, variable: int) -> Iterator[Known]:
 
 
 def with_tables(setup: Setup, facts: Sequence[Known]) -> list[Known]:
-    """Add the tables that are only seen rates, and those of the variables that the facts speak of."""
-    tabled = sum(
-        1 << at for at in members(setup.graph.nodes) if setup.model.ids[setup.graph.names[at]] in setup.tables.chances
-    )
-    wanted = tabled & ~setup.mechanisms
-    for known in facts:
-        wanted |= _variables(setup, known.statement) & tabled if not known.statement.settings else 0
+    """Add the tables that are only seen rates, those of the variables that the facts speak of, and each `only_if`."""
+    facts = [*facts, *_gates(setup)]
+    wanted = setup.tabled & (~setup.mechanisms | observed_in(setup, [known.statement for known in facts]))
     return [*facts, *(row for variable in members(wanted) for row in table_rows(setup, variable))]
+
+
+def observed_in(setup: Setup, statements: Iterable[Statement]) -> int:
+    return union(_variables(setup, statement) for statement in statements if not statement.settings)
+
+
+def _gates(setup: Setup) -> Iterator[Known]:
+    """A variable with no table is still "n/a" exactly when its `only_if` fails."""
+    model = setup.model
+    for name in setup.graph.named(setup.graph.nodes & ~setup.tabled):
+        if gate := getattr(model.variables[name], "only_if", None):
+            arises = with_leaves(model.formulas[gate], lambda n: Potential(n) if n in model.variables else n)
+            agrees = Call("==", (Call("not", (arises,)), InState(Potential(name), len(model.states[name]) - 1)))
+            yield Known(Statement("chance", agrees, (), (), 1.0), np.ones(1))
 
 
 def blocks_of(setup: Setup, statements: Sequence[Statement]) -> list[tuple[int, int, list[int]]]:

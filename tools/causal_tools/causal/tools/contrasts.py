@@ -147,6 +147,8 @@ def _sides(model: Structure, term: str) -> tuple[str, Setting, Setting]:
 def contrast_of(model: Structure, question: ArrowQuestion) -> Contrast:
     sides = [_sides(model, term) for term in question.causes]
     outcome, population = outcome_of(model, question.outcomes), population_of(model, question.given)
+    if len({name for name, _, _ in sides}) < len(sides):
+        raise ProblemError("a cause is named twice. Name it once, as in x=new vs old.")
     for name, _, _ in sides:
         if outcome.variables == (name,) or name in population.settings:
             raise ProblemError(f"{name} is the cause, so it cannot be the outcome, or be set after the |, as well.")

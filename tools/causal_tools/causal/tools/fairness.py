@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from causal_tools.causal.estimates import Estimate, Estimator
-from causal_tools.causal.tools.averaging import causal_tool, finding_of, with_headline
+from causal_tools.causal.tools.averaging import causal_tool, finding_of, interval_of, with_headline
 from causal_tools.causal.tools.contrasts import Contrast, contrast_of
 from causal_tools.causal.tools.grounds import with_grounds
 from causal_tools.causal.tools.mediation import all_but_through, parts_table, variables_named
@@ -40,6 +40,9 @@ def _pose(problem: Problem, question: ArrowQuestion) -> Posed:
 
 def _verdict(estimator: Estimator, average: Average, estimate: Estimate) -> bool | None:
     """Fair means that no single case would have gone otherwise. An average of zero does not show that."""
+    luck = interval_of(estimator.luck([average])) if estimate.used else None
+    if luck and luck[0] < 0 < luck[1]:  # Hardly any sample shows a difference of exactly zero.
+        return None
     slack = estimate.guarantee.error or _SOLVER_ERROR * bool(estimate.bounds)
     if estimate.ends and (estimate.ends[0] > slack or estimate.ends[1] < -slack):
         return False

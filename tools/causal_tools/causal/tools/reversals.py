@@ -50,7 +50,12 @@ def with_comparison(
         marked=(len(rows) + len(whole),),
     )
     lines = []
-    if whole and (reversing or lean[0] * lean[-1] < 0):
+    if whole and lean[0] * lean[-1] < 0 and not set(split) <= set(finding.adjust or ()):
+        lines.append(
+            f"The observed figures point the other way, {_rates(outcome, labels, whole[0])}. They mislead, because "
+            f"something else drives both {model.variables[cause].words} and the outcome."
+        )
+    elif whole and (reversing or lean[0] * lean[-1] < 0):
         reversal = _reversal(estimator, outcome, split, labels, whole[0], in_every_group=bool(reversing))
         lines.append(f"{reversal} {_verdict(estimator, cause, outcome, split, is_whole_right=lean[0] == lean[-1])}")
     headline = (*finding.headline[:1], *lines, *finding.headline[1:])
@@ -94,6 +99,11 @@ def _rows(
     return []
 
 
+def _rates(outcome: Outcome, labels: Sequence[str], row: Row) -> str:
+    pairs = zip(row[1:], labels, strict=True)
+    return " against ".join(f"{amount(rate, outcome.unit)} for {label}" for rate, label in pairs)
+
+
 def _reversal(
     estimator: Estimator,
     outcome: Outcome,
@@ -104,8 +114,7 @@ def _reversal(
     in_every_group: bool,
 ) -> str:
     group = listed(structure(estimator.problem).variables[name].words for name in split)
-    pairs = zip(whole[1:], labels, strict=True)
-    rates = " against ".join(f"{amount(rate, outcome.unit)} for {label}" for rate, label in pairs)
+    rates = _rates(outcome, labels, whole)
     like_with_like = f"for every value of {group}" if in_every_group else f"once {group} is allowed for"
     return (
         f"The comparison reverses (Simpson's paradox): overall it is {rates}, and it goes the other way "
