@@ -7,7 +7,7 @@ from pytest import approx
 from scipy import stats
 
 from causal_tools import load, solve
-from causal_tools.registry import usage
+from causal_tools.registry import DATA_TOOLS, TOOLS, usage
 from tests.tools.models import EXAMPLES, stressed
 
 
@@ -118,9 +118,12 @@ def test_job_offers():
     )
 
 
-@pytest.mark.parametrize(("query", "meaning"), usage().items())
+USAGE = usage([*TOOLS, *DATA_TOOLS])
+
+
+@pytest.mark.parametrize(("query", "meaning"), USAGE.items())
 def test_the_docs_list_each_query(query, meaning):
     text = (Path(__file__).parents[2] / "docs" / "queries.md").read_text()
     listed = text.split("\n## ")[0]
     assert "| `{}` | {} |".format(query.replace("|", "\\|"), meaning) in listed
-    assert listed.count("\n| `") == len(usage())
+    assert listed.count("\n| `") == len(USAGE)

@@ -38,6 +38,8 @@ def disclosure_of(problem: Problem, finding: Finding, stress: Stress | None, pro
 
 
 def trust_line(problem: Problem, finding: Finding, provenance: Provenance) -> str:
+    if problem.data and (finding.forks or not finding.is_knowable):
+        return _method(problem, finding)
     if problem.data and (finding.guarantee.method == "estimate" or (finding.facts and finding.facts.basis)):
         basis = (finding.facts and finding.facts.basis) or "Assumed: what causes what is taken as given."
         return f"{_method(problem, finding)} {basis.partition('. ')[0].removesuffix('.')}."

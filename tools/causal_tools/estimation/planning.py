@@ -186,13 +186,15 @@ def _misuse(problem: Problem, plan: Plan, arrows: _Arrows) -> Finding | None:
         graph.mask(n for name in names for n in variables_behind(problem, name) if n in graph.named(graph.nodes))
         for names in (plan.covariates, plan.by_way_of)
     )
+    if absent := [name for name in plan.by_way_of if not variables_behind(problem, name)]:
+        return unknowable(f"The model has no arrow for {listed(absent)}, so it cannot bear out that use of it.")
     if plan.route == "instrument":
         is_right = all(
             is_instrument(graph.induced(graph.nodes & ~(way & ~(1 << z))), 1 << z, x, y, held) for z in members(way)
         )
         claim = f"{listed(plan.by_way_of)} is no instrument for this effect, {plan.words}"
     elif plan.route == "front door":
-        is_right = not way or _front_door(arrows, held) == way
+        is_right = _front_door(arrows, held) == way
         claim = f"{listed(plan.by_way_of)} is no front door for this effect"
     else:
         is_right = is_adjustment_set(graph, x, y, held | arrows.given)

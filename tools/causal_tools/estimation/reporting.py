@@ -99,8 +99,8 @@ def _result_in_words(problem: Problem, plan: Plan, result: Result, change: str) 
 
 
 def assumption_of(problem: Problem, plan: Plan, effect: Effect) -> str:
-    if effect.assumption or plan.route != "adjustment":
-        return effect.assumption
+    if plan.route != "adjustment":
+        return f"Assumption: {effect.assumption}" * bool(effect.assumption)
     cause, outcome = words_for(problem, plan.cause), words_for(problem, plan.outcome)
     if plan.is_randomised:
         return f"This rests on {cause} having been assigned at random."

@@ -30,13 +30,18 @@ def across_readings(problem: Problem, query: Query, finding: Finding, answer: Ca
     is_about_size = (
         finding.value is not None or finding.bounds or finding.needs or finding.formula or not finding.is_knowable
     )
+
+    def keeps_the_link(rival: Problem) -> bool:
+        return not is_about_size or kind.leads_to(rival, *focus) or not kind.leads_to(problem, *focus)
+
+    forks = [fork for fork in forks if any(keeps_the_link(kind.settle(problem, b)) for b in fork.branches[1:])]
     answers: dict[Reading, Finding] = {(0,) * len(forks): finding}
     for reading in _readings(forks):
         try:
             rival = reduce(
                 kind.settle, [fork.branches[at] for fork, at in zip(forks, reading, strict=True) if at], problem
             )
-            if not (is_about_size and kind.leads_to(problem, *focus) and not kind.leads_to(rival, *focus)):
+            if keeps_the_link(rival):
                 answers[reading] = answer(rival)
         except Contradiction:  # A loop, or numbers that rule this reading out.
             continue
@@ -44,11 +49,9 @@ def across_readings(problem: Problem, query: Query, finding: Finding, answer: Ca
             answers[reading] = Finding(is_knowable=False)
     live = [_shown(fork, at, answers) for at, fork in enumerate(forks) if _matters(at, answers)]
     if not live:
-        note = (
-            f"Some arrows are guesses, but the other readings of {listed(fork.about for fork in forks)} give the "
-            "same answer."
-        )
-        return finding.model_copy(update={"notes": (*finding.notes, *[note] * (len(answers) > 1))})
+        tried = listed(fork.about for at, fork in enumerate(forks) if any(reading[at] for reading in answers))
+        note = f"Some arrows are guesses, but the other readings of {tried} give the same answer."
+        return finding.model_copy(update={"notes": (*finding.notes, *[note] * bool(tried))})
     is_settled = _numbers(finding) and (finding.verdict is not None or finding.choice is not None)
     if is_settled and all(
         (one.verdict, one.choice) == (finding.verdict, finding.choice) and _numbers(one) for one in answers.values()

@@ -6,6 +6,8 @@ import re
 import subprocess
 import sys
 
+import numpy as np
+import polars as pl
 import pytest
 
 from causal_advisor.reading.checking import check_reply
@@ -13,9 +15,10 @@ from causal_advisor.reading.llm.examples import library, usual_examples
 from causal_advisor.reading.llm.prompting import request_for
 from causal_advisor.reading.llm.retrieval import examples_for
 from causal_advisor.reading.llm.schema import FirstTurn, LaterTurn, as_written, strict_schema
-from causal_advisor.reading.llm.topics import CAUSAL, DECISION, TOPICS
+from causal_advisor.reading.llm.topics import DECISION, TOPICS
 from causal_advisor.reading.replies import Context
-from causal_tools import load
+from causal_tools import Problem, load
+from causal_tools.from_data import with_table
 from causal_tools.registry import TOOLS
 from tests.advisor.scripts import BRAZIL, EXAMPLES, brazil
 from tests.loopback import llm_server
@@ -78,11 +81,22 @@ def test_each_worked_example_fits_the_schema_and_passes_the_checks(topic, exampl
     assert fits(as_written(example.turn, topic.withheld), schema, schema["$defs"])
     if reply.kind != "draft":
         return
-    reading = check_reply(reply, example.text, Context(), is_causal=topic is CAUSAL)
+    data = with_table(Problem(), frame_like(example.table)).data if example.table else None
+    reading = check_reply(reply, example.text, Context(data=data), is_causal=topic is not DECISION)
 
     assert (reading.faults, reading.doubts) == ((), ())
     assert reading.findings
     assert stated_claims(reading.problem) == stated_claims(reply.problem)
+
+
+def frame_like(summary):
+    """Random rows with the columns that an example shows."""
+    rng, columns = np.random.default_rng(0), {}
+    for name, about in (line.split(": ") for line in summary.splitlines()[1:]):
+        distinct = int(re.search(r"([\d,]+) distinct", about)[1].replace(",", ""))
+        levels = about.partition("levels ")[2].split(" / ")
+        columns[name] = rng.choice(levels, 300) if "levels" in about else rng.integers(distinct, size=300)
+    return pl.DataFrame(columns)
 
 
 def stated_claims(problem):

@@ -1,0 +1,1 @@
+"""How often 95% intervals hold the truth, in simulations of each design."""
