@@ -57,6 +57,9 @@ def check_covariates(window: Window, names: tuple[str, ...], bandwidth: float, r
         remarks.check("Covariate jumps", None, "No covariates were given to compare across the cutoff.")
         return
     chances = [jump_test(window.bare(), values, bandwidth) for values in window.covariates.T]
+    if all(chance is None for chance in chances):
+        remarks.check("Covariate jumps", None, "There are too few rows to compare covariates across the cutoff.")
+        return
     jumping = [name for name, p in zip(names, chances, strict=True) if p is not None and p < ALARM / len(names)]
     words = f"The cutoff also brings a jump in {listed(jumping)}, so the two sides differ in more than the treatment."
     remarks.check("Covariate jumps", not jumping, words if jumping else "No covariate jumps at the cutoff.")

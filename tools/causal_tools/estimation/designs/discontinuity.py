@@ -14,7 +14,7 @@ from causal_tools.errors import ProblemError
 from causal_tools.estimation.designs.cutoff_checks import check_bunching, check_covariates, check_placebos
 from causal_tools.estimation.designs.local_lines import FEWEST_ROWS, FEWEST_VALUES, Window, bandwidth_for
 from causal_tools.estimation.designs.ratio import Span, hull, ratio
-from causal_tools.estimation.designs.remarks import Remarks
+from causal_tools.estimation.designs.remarks import Remarks, ends
 from causal_tools.estimation.designs.sample import Mask, clusters_of, complete, doses, label_of, varying
 from causal_tools.estimation.least_squares import Array
 from causal_tools.estimation.results import CannotEstimate, Effect
@@ -58,13 +58,16 @@ def discontinuity(
     if not window.take(window.within(bandwidth or np.inf)).is_enough():
         raise CannotEstimate(
             f"Each side of {place} needs {FEWEST_ROWS} rows with {FEWEST_VALUES} different values of {running.name}"
-            f"{' within the bandwidth' * bool(bandwidth)}. {running.name} runs from "
+            f"{' within the bandwidth' * bool(bandwidth)}{f', from {FEWEST_VALUES} units' * bool(units)}. "
+            f"{running.name} runs from "
             f"{distance.min() + cutoff:g} to {distance.max() + cutoff:g}."
         )
     if cause is not None and dose is not None and not _is_sharp(above, dose):
         _refuse_another_cutoff(distance + cutoff, dose, cause.name, place)
     width = bandwidth or min(bandwidth_for(window, values) for values in (result, dose) if values is not None)
     width = min(width, float(np.abs(distance).max()))
+    if not window.take(window.within(width)).is_enough():
+        raise CannotEstimate(f"Too few rows or units lie near {place} to tell a jump from noise.")
     found = _jump(window, result, dose, width)
     if found is None:
         raise CannotEstimate(
@@ -163,7 +166,7 @@ def _check_bandwidths(
 ) -> None:
     widths = sorted({width / 2, 0.75 * width, min(2 * width, float(np.abs(window.distance).max()))} - {width})
     jumps = {other: jump for other in widths if (jump := _jump(window, outcome, dose, other))} | {width: found}
-    rows = [(other, jump.value, *(jump.span or (None, None)), jump.rows) for other, jump in sorted(jumps.items())]
+    rows = [(other, jump.value, *ends(jump.span), jump.rows) for other, jump in sorted(jumps.items())]
     remarks.table("The estimate at other bandwidths", ("Bandwidth", "Effect", "Low", "High", "Rows"), rows)
     # A wider window is expected to be biased, so only a narrower one can fault the estimate.
     narrower = [jump for other, jump in jumps.items() if other < width]

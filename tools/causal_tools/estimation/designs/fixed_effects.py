@@ -6,11 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from causal_tools.estimation.designs.sample import Codes, Mask, codes, p_value
+from causal_tools.estimation.designs.sample import UNSEEN, Codes, Mask, codes, p_value
 from causal_tools.estimation.least_squares import Array, independent, interval
 from causal_tools.estimation.results import CannotEstimate
-
-_UNSEEN = 0.9  # A unit with more leverage than this leaves no residual worth the name.
 
 
 @dataclass(frozen=True)
@@ -55,14 +53,16 @@ class Grid:
         from scipy.sparse.csgraph import connected_components
 
         labels = connected_components(bmat([[None, self._counts], [self._counts.T, None]]), directed=False)[1]
-        return labels[: self._counts.shape[0]], labels[self._counts.shape[0] :]
+        islands = labels.astype(np.intp)
+        return islands[: self._counts.shape[0]], islands[self._counts.shape[0] :]
 
     def reached(self) -> Mask:
         return np.asarray(self._islands[0][self.unit] == self._islands[1][self.period])
 
     def solve(self, values: Array) -> Array:
         """Each row's two effects, such that their totals over fitted rows match those of `values` over all rows."""
-        from scipy.sparse.linalg import LinearOperator, cg
+        from scipy.sparse import diags_array
+        from scipy.sparse.linalg import aslinearoperator, cg
 
         counts, turned = self._counts, self._counts.T
         in_unit, in_period = np.maximum(counts.sum(axis=1), 1), np.maximum(counts.sum(axis=0), 1)
@@ -70,9 +70,10 @@ class Grid:
         # Units are eliminated, and the first period of each island is held at 0.
         free = np.ones(len(in_period))
         free[np.unique(self._islands[1], return_index=True)[1]] = 0
-        shape = len(free), len(free)
-        system = LinearOperator(shape, lambda x: free * (in_period * x - turned @ (counts @ x / in_unit)), dtype=float)
-        scaling = LinearOperator(shape, lambda x: x / in_period, dtype=float)
+        # The product is never formed, as it would be dense in the periods.
+        through = aslinearoperator(turned) @ aslinearoperator(diags_array(1 / in_unit) @ counts)
+        system = aslinearoperator(diags_array(free)) @ (aslinearoperator(diags_array(in_period * 1.0)) - through)
+        scaling = diags_array(1 / in_period)
         target = free * (by_period - turned @ (by_unit / in_unit))
         periods, failed = cg(system, target, rtol=1e-12, M=scaling, maxiter=20 * len(free) + 100)
         if failed:
@@ -81,7 +82,7 @@ class Grid:
 
     def less_effects(self, values: Array) -> Array:
         centred = values - values[self.fitted].mean()
-        return centred - self.solve(centred * self.fitted)
+        return np.asarray(centred - self.solve(centred * self.fitted))
 
     def within(self, matrix: Array) -> tuple[Array, Mask]:
         """The columns less their effects, and which of them add something to the effects and to earlier columns."""
@@ -133,11 +134,11 @@ def judged(value: float, grid: Grid, weights: Array, residuals: Array, leverage:
     stakes = np.bincount(owner, np.bincount(grid.cell, weights) ** 2)
     if stakes.sum() < own.sum():  # The weights differ within cells, and cancel there.
         stakes = own
-    exact = np.bincount(grid.unit, weights**2 * (leverage > _UNSEEN)) > 0.2 * own
+    exact = np.bincount(grid.unit, weights**2 * (leverage > UNSEEN)) > 0.2 * own
     seen = ~exact & (stakes > 1e-12 * stakes.max())
     if seen.sum() < 2:
         return Estimate(value, None, 0)
-    room = 1 - np.minimum(leverage, _UNSEEN)
+    room = 1 - np.minimum(leverage, UNSEEN)
     scores = np.bincount(grid.unit, weights * residuals / np.sqrt(room))[seen]
     inflation = np.bincount(grid.unit, weights**2 / room)[seen] / own[seen]
     shown = stakes[seen].sum()

@@ -12,12 +12,21 @@ import numpy as np
 from causal_tools.data.columns import Column
 from causal_tools.errors import ProblemError
 from causal_tools.estimation.designs.remarks import Remarks
-from causal_tools.estimation.designs.sample import Codes, clusters_of, complete, doses, terms, varying
+from causal_tools.estimation.designs.sample import (
+    UNSEEN,
+    Codes,
+    clusters_of,
+    complete,
+    doses,
+    leverages,
+    terms,
+    varying,
+)
 from causal_tools.estimation.least_squares import Array, Fit, fit, interval
 from causal_tools.estimation.results import CannotEstimate, Effect
 from causal_tools.wording import listed
 
-_DRAWS = 40_000
+_DRAWS = 20_000
 _ROWS_PER_TERM = 10
 _MOST_CURVED = 4  # Mediator terms; beyond this their products are too many.
 _CURVE_LEVEL = 0.05
@@ -53,8 +62,6 @@ def front_door(
     _check_room(paths, controls, cause.name, names, remarks)
     paths = _with_curves(paths, dose, result, controls, remarks)
     second, count = _outcome_fit(paths, dose, result, controls, clusters), paths.shape[1]
-    if not np.isfinite(second.covariance).all():
-        raise CannotEstimate("There are too few units to tell an effect from noise.")
     plain, crossed = slice(-2 * count, -count), slice(-count, None)
     if (second.kept[plain] & ~second.kept[crossed]).any():
         remarks.warnings.append(f"{names} does not vary at every {cause.name}, so its effect is assumed to carry over.")
@@ -65,7 +72,10 @@ def front_door(
     scores = np.column_stack([*(own * first.residuals / (own @ own) for first in firsts), dose / len(dose)])
     if clusters is not None:
         scores = np.column_stack([np.bincount(clusters, column) for column in scores.T])
-    spread = scores.T @ scores * len(scores) / (len(scores) - (base.shape[1] if clusters is None else 1))
+    leverage = leverages(own, clusters)
+    if leverage.max() > UNSEEN or not np.isfinite(second.covariance).all():
+        raise CannotEstimate("There are too few units on one side to tell an effect from noise.")
+    spread = (scores.T / (1 - leverage)) @ scores * (len(dose) - 2) / (len(dose) - base.shape[1])
 
     # A product is skewed where either factor is unsure, so the interval is drawn and not a multiple of the error.
     rng = np.random.default_rng(seed)
@@ -73,7 +83,8 @@ def front_door(
     second_draws = _draws(second.coefficients[-2 * count :], second.covariance[-2 * count :, -2 * count :], rng)
     slopes = second_draws[:, :count] + first_draws[:, -1:] * second_draws[:, count:]
     draws, value = (first_draws[:, :-1] * slopes).sum(axis=1), float(moves @ second.coefficients[plain])
-    widening = interval(0, 1, float(np.median(second.freedoms[plain])))[1] / interval(0, 1)[1]
+    freedom = min(float(np.median(second.freedoms[plain])), 4 / float(leverage @ leverage))
+    widening = interval(0, 1, freedom)[1] / interval(0, 1)[1]
     low, high = value + widening * (np.quantile(draws, [0.025, 0.975]) - value)
     assumption = (
         f"{cause.name} reaches {outcome.name} only through {names}, and nothing unmeasured drives {names} together "

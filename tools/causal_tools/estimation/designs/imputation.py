@@ -10,8 +10,8 @@ from functools import cached_property
 import numpy as np
 
 from causal_tools.estimation.designs.fixed_effects import Estimate, Grid, judged, share_of, slopes, solved
-from causal_tools.estimation.designs.remarks import Remarks
-from causal_tools.estimation.designs.sample import Codes, Mask, codes
+from causal_tools.estimation.designs.remarks import Remarks, ends
+from causal_tools.estimation.designs.sample import UNSEEN, Codes, Mask, codes
 from causal_tools.estimation.least_squares import Array
 
 _LEADS, _LAGS = 5, 10  # Periods shown before and after the start.
@@ -30,13 +30,16 @@ class Imputed:
         """Residuals and leverage. A treated row is compared with the most alike ones that other units have."""
         grid, untreated = self.grid, self.grid.fitted
         residuals, leverage = self.gaps.copy(), np.ones(len(self.gaps))
-        leverage[untreated] = share_of(grid.cell[untreated], grid.period[untreated])
+        # A unit's effect ties its periods together, so the period with the fewest controls sets its leverage.
+        most = np.zeros(grid.unit.max() + 1)
+        np.maximum.at(most, grid.unit[untreated], share_of(grid.cell[untreated], grid.period[untreated]))
+        leverage[untreated] = most[grid.unit[untreated]]
         rows = np.flatnonzero(~untreated)
         since, gaps = self.since[rows].astype(np.intp), self.gaps[rows]
         by_cohort = codes(since * (grid.period.max() + 1) + grid.period[rows])
         for group, part in ((by_cohort, grid.cell[rows]), (since, grid.cell[rows]), (0 * since, grid.unit[rows])):
             share, means = share_of(part, group), np.bincount(group, gaps)[group] / np.bincount(group)[group]
-            alone = leverage[rows] > 0.9
+            alone = leverage[rows] > UNSEEN
             residuals[rows[alone]], leverage[rows[alone]] = (gaps - means)[alone], share[alone]
         return residuals, leverage
 
@@ -57,7 +60,7 @@ def imputed(grid: Grid, since: Array, outcome: Array, covariates: Array) -> Impu
 def periods_since(unit: Codes, period: Codes, treated: Mask) -> Array:
     start = np.full(unit.max() + 1, np.inf)
     np.minimum.at(start, unit[treated], period[treated].astype(float))
-    return period - start[unit]
+    return np.asarray(period - start[unit], dtype=np.float64)
 
 
 def event_study(model: Imputed, outcome: Array, remarks: Remarks) -> None:
@@ -88,5 +91,5 @@ def event_study(model: Imputed, outcome: Array, remarks: Remarks) -> None:
     for lag in np.unique(lags[~rows]):
         found[f"{lag:.0f}{' or more' * int(lag == _LAGS)}"] = model.mean(lags == lag)
     if len(found) > 1:
-        table = [(label, one.value, *(one.span or (None, None))) for label, one in found.items() if one]
+        table = [(label, one.value, *ends(one.span)) for label, one in found.items() if one]
         remarks.table("The effect by period", ("Periods since treatment began", "Effect", "Low", "High"), table)

@@ -32,8 +32,12 @@ class Window:
         return replace(self, covariates=self.covariates[:, :0])
 
     def is_enough(self) -> bool:
-        sides = self.distance[self.above], self.distance[~self.above]
-        return all(len(side) >= FEWEST_ROWS and len(np.unique(side)) >= FEWEST_VALUES for side in sides)
+        labels = [self.distance] if self.clusters is None else [self.distance, self.clusters]
+        sides = [values[rows] for values in labels for rows in (self.above, ~self.above)]
+        has_spare_rows = len(self.distance) > 2 * FEWEST_VALUES + self.covariates.shape[1]
+        return has_spare_rows and all(
+            len(side) >= FEWEST_ROWS and len(np.unique(side)) >= FEWEST_VALUES for side in sides
+        )
 
     def controls(self, degree: int) -> Array:
         """All but the jump itself."""
@@ -51,7 +55,9 @@ def jump_test(window: Window, values: Array, bandwidth: float | None = None) -> 
     if not window.is_enough():
         return None
     rows = window.within(min(bandwidth or np.inf, bandwidth_for(window, values)))
-    found = window.take(rows).jump(values[rows], 2)
+    if not (near := window.take(rows)).is_enough():
+        return None
+    found = near.jump(values[rows], 2)
     if abs(found.coefficients[-1]) <= 1e-7 * values.std() or not np.ptp(values):
         return 1.0
     return p_value(found.coefficients[-1], max(found.errors[-1], 1e-300), found.freedoms[-1])
@@ -104,7 +110,8 @@ def _curve(distance: Array, values: Array, reach: float) -> _Curve:
     size = int(np.searchsorted(distance, reach * (1 + 1e-6)))
     distance, values = distance[:size], values[:size] - values[:size].mean()
     degree = min(_RICHEST, int(np.count_nonzero(np.diff(distance))), max(size // 3, 2))
-    upper = np.linalg.qr(np.column_stack([legendre.legvander(2 * distance / distance[-1] - 1, degree), values]), "r")
+    powers = legendre.legvander(2 * distance / distance[-1] - 1, degree)
+    upper = np.asarray(np.linalg.qr(np.column_stack([powers, values]), mode="r"))
     parts, freedom, used = upper[:-1, -1], size - degree - 1, min(degree, _PILOT) + 1
     noise = max(upper[-1, -1] ** 2 / freedom, 1e-16 * values.var(), 1e-300)
     coefficients = np.linalg.lstsq(upper[:used, :used], parts[:used])[0]

@@ -9,8 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
-from causal_tools.estimation.designs.sample import Codes
-from causal_tools.estimation.least_squares import Array, fit
+from causal_tools.estimation.designs.sample import UNSEEN, Codes, leverages
+from causal_tools.estimation.least_squares import Array, Numbers, fit
 from causal_tools.estimation.results import CannotEstimate
 from causal_tools.wording import listed, number
 
@@ -81,7 +81,7 @@ class Ratio:
         return float(fdtrc(self.count - 1, self._freedom, least / (self.count - 1)))
 
 
-def ratio(cause: Array, outcome: Array, instruments: Array, controls: Array, clusters: Codes | None) -> Ratio | None:
+def ratio(cause: Array, outcome: Array, instruments: Numbers, controls: Array, clusters: Codes | None) -> Ratio | None:
     """`controls` begins with ones. None if the instruments add nothing to them, or do nothing to the cause."""
     matrix = np.column_stack([controls, instruments])
     first = fit(matrix, cause, clusters=clusters)
@@ -94,6 +94,8 @@ def ratio(cause: Array, outcome: Array, instruments: Array, controls: Array, clu
     moved = fit(controls, staged[:, -1]).residuals
     if moved @ moved <= 1e-14 * len(cause) * cause.var():
         return None
+    if leverages(moved, clusters).max() > UNSEEN:
+        raise CannotEstimate("The comparison rests on a single row or unit, so an effect cannot be told from noise.")
     value = float(moved @ outcome / (moved @ moved))
     rest = outcome - value * cause
     second, reduced = fit(staged, rest, clusters=clusters), fit(matrix, rest, clusters=clusters)

@@ -11,6 +11,11 @@ from causal_tools.wording import number
 ALARM = 0.01  # A check fails below this p-value. Each design runs several, and a failure goes in the headline.
 
 
+def ends(span: tuple[float, float] | None) -> tuple[float | None, float | None]:
+    """An interval as two cells of a table."""
+    return span or (None, None)
+
+
 @dataclass
 class Remarks:
     warnings: list[str] = field(default_factory=list)

@@ -15,6 +15,7 @@ from causal_tools.wording import listed
 Mask = NDArray[np.bool_]
 Codes = NDArray[np.intp]
 
+UNSEEN = 0.9  # A unit with more leverage than this leaves no residual worth the name.
 _MUCH_MISSING = 0.1
 
 
@@ -67,6 +68,12 @@ def codes(values: NDArray[Any]) -> Codes:
 
 def clusters_of(units: Column | None, keep: Mask) -> Codes | None:
     return None if units is None else codes(units.values[keep])
+
+
+def leverages(variation: Array, clusters: Codes | None) -> Array:
+    """Each cluster's, or row's, part in its own fitted value, on an intercept and one centred regressor."""
+    parts = np.asarray(variation**2 / (variation @ variation) + 1 / len(variation))
+    return parts if clusters is None else np.asarray(np.bincount(clusters, parts), dtype=np.float64)
 
 
 def label_of(column: Column, value: float) -> str:

@@ -59,14 +59,14 @@ def synthetic_control(
             f"A synthetic control needs one treated unit, and there are {len(treated):,}. Use a panel."
         )
     seen = np.isfinite(paths[treated[0]])
-    times, later = times[seen], status[treated[0], seen] > 0
+    later = status[treated[0], seen] > 0
     name = f"{unit.name} {label_of(unit, units[treated[0]])}"
     _check_periods(later, time, name, remarks)
     order = np.concatenate([treated, _donors(paths[:, seen], treated[0], remarks)])  # The treated unit comes first.
     paths = paths[order][:, seen]
     extras = {column.name: spread_out(column.numbers())[order][:, seen][:, ~later] for column in predictors}
     features = _features(paths[:, ~later], extras, remarks)
-    asked = later if at is None else _period(at, time, times, later)
+    asked = later if at is None else _period(at, time, times[seen], later)
 
     weights = _weights(features[0], features[1:])
     gaps = np.vstack([paths[0] - weights @ paths[1:], _placebo_gaps(features[1:], paths[1:])])
@@ -80,9 +80,9 @@ def synthetic_control(
     heaviest = [donor for donor in np.argsort(-weights, kind="stable") if weights[donor] > 1e-9]
     shares = [(label_of(unit, units[order[donor + 1]]), weights[donor]) for donor in heaviest]
     remarks.table("Weights of the synthetic control", (unit.name, "Weight"), shares)
-    rows = zip((label_of(time, one) for one in times), paths[0], paths[0] - gaps[0], gaps[0], strict=True)
+    rows = zip((label_of(time, one) for one in times[seen]), paths[0], paths[0] - gaps[0], gaps[0], strict=True)
     remarks.table(f"{outcome.name} against the synthetic control", (time.name, "Actual", "Synthetic", "Gap"), rows)
-    moment = "over its treated periods" if at is None else f"at {time.name} {label_of(time, times[asked][0])}"
+    moment = "over its treated periods" if at is None else f"at {time.name} {label_of(time, times[seen][asked][0])}"
     assumption = (
         f"The blend of other units that tracked {name} before would have gone on tracking it, and the treatment did "
         "not reach them."
@@ -105,7 +105,7 @@ def _check_periods(later: Mask, time: Column, name: str, remarks: Remarks) -> No
 
 
 def _donors(paths: Array, treated: int, remarks: Remarks) -> Codes:
-    whole = np.isfinite(paths).all(axis=1)
+    whole = np.asarray(np.isfinite(paths).all(axis=1))
     if not whole.all():
         remarks.notes.append(f"Units left out for missing periods: {remarks.figure('Units left out', (~whole).sum())}.")
     whole[treated] = False
