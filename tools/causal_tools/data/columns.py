@@ -89,7 +89,7 @@ class Column:
 
 
 def folded(label: str) -> str:
-    return " ".join(normalize("NFC", label).split()).casefold()
+    return " ".join(normalize("NFKC", label).replace("’", "'").split()).casefold().removesuffix(".")
 
 
 def name_key(name: str) -> str:

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from causal_tools.data.columns import Column
-from causal_tools.data.identifiers import is_named_as_id, is_row_index, words_of
+from causal_tools.data.identifiers import is_named_as_id, is_row_index, is_unique, words_of
+from causal_tools.data.order import row_keys
 from causal_tools.errors import ProblemError, TooLarge
 from causal_tools.wording import listed
 
@@ -24,7 +25,7 @@ _PEOPLE = (
 _COUNT = re.compile(
     rf"n|counts?|cnt|freq|frequency|tally|(?:n|no|num|number|count)(?: of)? ?(?:{_PEOPLE})|(?:{_PEOPLE}) count"
 )
-_PERHAPS = re.compile(rf"{_PEOPLE}|number|num|total|weight")
+_PERHAPS = re.compile(rf"{_PEOPLE}|number|num|total")
 _FEW_VALUES = 12
 _FEW_ROWS = 50
 
@@ -40,23 +41,28 @@ def count_column(table: "Table") -> str | None:
 def noticed_count(table: "Table", used: Collection[str]) -> tuple[str | None, tuple[str, ...]]:
     """The count column, with any remarks. One that the query itself asks about is a measurement."""
     names = _named(table) or (table.names if table.size <= _FEW_ROWS and len(table.names) <= _FEW_VALUES else ())
-    verdicts = {name: _verdict(table, name) for name in names if name not in used}
-    possible = [name for name, verdict in verdicts.items() if verdict in ("yes", "unclear")]
+    verdicts = {name: _verdict(table, name) for name in names}
+    possible = [name for name, verdict in verdicts.items() if verdict in ("yes", "unclear") and name not in used]
     if len(possible) == 1 and verdicts[possible[0]] == "yes":
         return possible[0], ()
     if possible:
         raise ProblemError(
-            f"does each row stand for as many cases as {listed(map(repr, possible), 'or')} says? "
-            f"If so, add count={possible[0]} to the query. If each row is one case, add count=none."
+            f"does each row stand for as many identical cases as {listed(map(repr, possible), 'or')} says? "
+            f"If so, add count={possible[0]} to the query. If each row is one case, add count=none. "
+            "If another column counts the successes among them, give successes and failures a row each."
         )
     return None, tuple(
         f"Each row counts once. If {name} says how many cases a row stands for, add count={name}."
         for name, verdict in verdicts.items()
-        if verdict == "unlikely"
+        if verdict == ("yes" if name in used else "unlikely")
     )
 
 
-def repeats(column: Column, lines: NDArray[np.integer]) -> NDArray[np.intp]:
+def expanded(
+    positions: NDArray[np.integer], column: Column, lines: NDArray[np.integer]
+) -> tuple[NDArray[np.integer], tuple[str, ...]]:
+    """Each position as often as its row counts, with a note that says so."""
+    column, lines = column.take(positions), lines[positions]
     counts = column.numbers()
     if len(bad := np.flatnonzero(~((counts >= 0) & (counts % 1 == 0)))):
         held = column.take(bad[:1]).texts()[0] or "nothing"
@@ -69,7 +75,12 @@ def repeats(column: Column, lines: NDArray[np.integer]) -> NDArray[np.intp]:
             f"the counts in {column.name!r} add up to {counts.sum():,.0f}; the limit is {MAX_EXPANDED_ROWS:,}. "
             "State them as chances in a model instead."
         )
-    return counts.astype(np.intp)
+    if not counts.any():
+        raise ProblemError(f"the counts in {column.name!r} are all zero for these rows, so there is nothing to use.")
+    return np.repeat(positions, counts.astype(np.intp)), (
+        f"Each row stands for as many cases as {column.name} says: {counts.sum():,.0f} in all. "
+        "If each row is one case, add count=none.",
+    )
 
 
 def _named(table: "Table") -> list[str]:
@@ -78,33 +89,39 @@ def _named(table: "Table") -> list[str]:
 
 def _verdict(table: "Table", name: str) -> Verdict:
     column, words = table.sample_or_labels(name), words_of(name)
-    is_named = bool(_COUNT.fullmatch(words))
-    is_plural = bool(_PERHAPS.fullmatch(words)) and words != "weight" and not is_named_as_id(name)
-    is_whole = _is_whole(column)
-    if not (is_whole or is_named) or is_row_index(column) or is_named_as_id(name) or (is_whole and _are_ones(column)):
+    is_named, is_hinted, is_whole = bool(_COUNT.fullmatch(words)), bool(_PERHAPS.fullmatch(words)), _is_whole(column)
+    size = len(column.values)
+    if is_named_as_id(name) or (size > _FEW_VALUES and is_row_index(column)):
+        return "no"
+    if not (is_whole or is_named) or (is_whole and column.numbers().max() <= 1):
         return "no"
     others = [table.sample_or_labels(other) for other in table.names if other != name]
     others = [other for other in others if not is_row_index(other)]
-    size = len(column.values)
-    codes = [np.unique_inverse(np.nan_to_num(other.values, nan=np.inf)).inverse_indices for other in others]
-    distinct = [int(code.max()) + 1 for code in codes]
-    if not others or any(is_named_as_id(other.name) and n > 2 for other, n in zip(others, distinct, strict=True)):
+    if not others or any(is_named_as_id(other.name) and size > 2 and is_unique(other) for other in others):
         return "unlikely" if is_named else "no"
-    # In a table of counts the other columns are classes: their values recur, and their combinations do not.
-    are_classes = all(
-        n < size or (other.kind != "number" and size > 2) for other, n in zip(others, distinct, strict=True)
-    )
-    are_classes &= prod(distinct) <= 4 * size or max(distinct) <= min(_FEW_VALUES, size / 2)
-    are_distinct = len(np.unique(np.column_stack(codes), axis=0)) == size
-    if are_classes and are_distinct:
-        if is_whole and (is_named or is_plural):
-            return "unclear" if is_plural and any(other.kind == "date" for other in others) else "yes"
-        return (
-            "unclear" if is_named or (len(others) > 1 and prod(distinct) == size and column.kind == "number") else "no"
-        )
+    are_classes = _are_classes(others)
+    if are_classes and _combinations(others) == size:
+        # Rows that differ even without their yes/no columns may be a panel, such as stores by weeks.
+        is_a_panel = _combinations([other for other in others if other.kind != "binary"]) == size
+        is_a_grid = len(others) > 1 and prod(_combinations([other]) for other in others) == size
+        if is_whole and (is_named or is_hinted) and (is_a_grid or not is_a_panel):
+            return "yes"
+        return "unclear" if is_named or is_hinted or (is_a_grid and column.kind == "number") else "no"
     if is_named:
         return "unclear" if is_whole and (are_classes or size <= _FEW_ROWS) else "unlikely"
-    return "unclear" if is_plural and size <= _FEW_VALUES else "no"
+    return "unclear" if is_hinted and size <= _FEW_VALUES else "no"
+
+
+def _are_classes(columns: list[Column]) -> bool:
+    """Whether they sort the rows into cells, where a measurement would differ in nearly every row."""
+    size, distinct = len(columns[0].values), [_combinations([column]) for column in columns]
+    if any(n == size and (column.kind == "number" or size == 2) for column, n in zip(columns, distinct, strict=True)):
+        return False
+    return prod(distinct) <= 4 * size or max(distinct) <= min(_FEW_VALUES, size / 2)
+
+
+def _combinations(columns: list[Column]) -> int:
+    return len(np.unique(row_keys(columns, len(columns[0].values)))) if columns else 1
 
 
 def _is_whole(column: Column) -> bool:
@@ -112,7 +129,3 @@ def _is_whole(column: Column) -> bool:
         return False
     counts = column.numbers()
     return bool(((counts >= 0) & (counts % 1 == 0)).all())
-
-
-def _are_ones(column: Column) -> bool:
-    return bool(column.numbers().max() <= 1)

@@ -29,7 +29,8 @@ _MEND = "Write the dates as 2024-03-31."
 def read_dates(cells: Cells) -> Array | None:
     """None if the column is mostly something else."""
     if cells.values.dtype in (pl.Date, pl.Datetime):
-        return cells.values.cast(pl.Datetime("us")).dt.replace_time_zone(None).dt.epoch("ms").to_numpy() / 86_400_000
+        local = cells.values.dt.replace_time_zone(None) if cells.values.dtype == pl.Datetime else cells.values
+        return np.asarray(local.dt.epoch("ms").to_numpy() / 86_400_000)
     texts = cells.values.str.strip_chars().str.to_lowercase()
     texts = texts.set(texts.is_in(GAPS).fill_null(False), None)
     if texts.str.contains(_ANY).sum() * 2 <= texts.count():

@@ -20,7 +20,8 @@ TOP = 60  # The header and the separator are looked for in this many rows.
 _NUMBER = re.compile(r"[-+(]?[$€£¥₹]?\s?[-+]?[.,]?\d[\d.,\s]*(?:[eE][-+]?\d+)?[%$€£)]?")
 _TOTAL = r"(?i)^(?:(?:grand|sub|overall)[ -]?)?(?:totals?|sum|summe|gesamt|totale|totaal|average|mean)\s*(?:[:(].*)?$"
 _SUBTOTAL = r"(?i)\b(?:sub-?)?totals?\b"
-_REMARK = re.compile(r"(?i)[*#†(]|(?:sources?|notes?|generated|exported|end of)\b")
+_UNITS = re.compile(r"[-–—=]+|[$€£%]|[(\[]\D*[)\]]")
+_REMARK = re.compile(r"(?i)[*#†(`]|(?:sources?|notes?|generated|exported|end of)\b")
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +105,8 @@ def data_rows(grid: Grid, header: Sequence[str | None], *, is_the_end: bool = Tr
     if is_the_end:
         grid = grid.without(_remarks(cells, filled), "a note below the table")
     grid = grid.without(filled[: grid.cells.height] == 0)
+    if grid.cells.height and all(_UNITS.fullmatch(cell) for cell in grid.cells.row(0) if cell):
+        grid = grid.without(grid.lines == grid.lines[0], "units or a rule, not data")
     named = [(at, cell.strip()) for at, cell in enumerate(header) if cell and cell.strip()]
     if len(named) > 1:
         repeats = pl.all_horizontal(pl.nth(at).eq_missing(cell) for at, cell in named[:3])

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from causal_tools.data.table import Table
 
 _WHO = (
-    "account|buyer|client|clinic|cluster|company|customer|dealer|device|doctor|driver|employee|family|farm|firm|"
+    "account|buyer|client|clinic|cluster|company|customer|dealer|doctor|driver|employee|family|farm|firm|"
     "hospital|household|individual|member|outlet|participant|patient|person|player|pupil|respondent|restaurant|"
     "seller|shop|store|student|subject|subscriber|supplier|teacher|unit|user|vendor|village|visitor|worker"
 )
@@ -22,7 +22,10 @@ _WHERE = "branch|city|class|classroom|country|county|district|market|province|re
 _TRAIT = "age|arm|campaign|category|channel|condition|education|gender|group|plan|race|segment|status|treatment|type"
 _WHEN = "date|day|hour|month|period|quarter|round|t|time|visit|wave|week|year|yr"
 _SUFFIX = "id|uuid|guid|key|code|no|nr|num|number|name"
-_ID = re.compile(rf"(?:.* )?(?:id|uuid|guid)(?: .*)?|(?:{_WHO}|{_WHERE}) ?(?:{_SUFFIX})|[puh]id|hhid|seqn")
+_WHO_ID = re.compile(rf"(?:{_WHO}) ?(?:{_SUFFIX})|[puh]?id|hhid|seqn")
+_ID = re.compile(rf"{_WHO_ID.pattern}|(?:.* )?(?:id|uuid|guid)|id .*|(?:{_WHERE}|device|order|session)id")
+_PLACE = re.compile(rf"(?:{_WHERE})(?: (?:{_SUFFIX}))?")
+_DESCRIPTION = re.compile(rf"(?:.* )?(?:{_TRAIT}|{_WHEN}|variant)(?: (?:{_SUFFIX}))?")
 _PRIVATE = re.compile(r"(?:.* )?(?:name|surname|e ?mail|phone|mobile|address|ssn|iban|passport|postcode|zip)(?: .*)?")
 _INDEX = re.compile(r"column 1|unnamed 0|index|rownames?|rows?|row (?:id|no|number)|obs|index level 0|")
 _FEWEST_UNITS = 5
@@ -36,7 +39,7 @@ def words_of(name: str) -> str:
 def is_named_as_id(name: str) -> bool:
     """Whether the values would point to a person or a row, were they shown."""
     words = words_of(name)
-    return any(re.fullmatch(pattern, words) for pattern in (_ID, _PRIVATE, _INDEX, _WHO))
+    return not _DESCRIPTION.fullmatch(words) and any(re.fullmatch(p, words) for p in (_ID, _PRIVATE, _INDEX, _WHO))
 
 
 def is_row_index(column: Column) -> bool:
@@ -50,9 +53,8 @@ def is_row_index(column: Column) -> bool:
 
 def possible_units(table: "Table", used: Collection[str]) -> list[str]:
     """By name, and the first column, which in a panel is the unit whatever it is called."""
-    by_name = rf"{_ID.pattern}|{_WHO}|{_WHERE}"
-    others = rf"(?:.* )?(?:{_TRAIT}|{_WHEN}|variant)(?: (?:{_SUFFIX}))?"
-    names = [name for name in table.names if not re.fullmatch(others, words_of(name))]
+    by_name = rf"{_ID.pattern}|{_WHO}|{_PLACE.pattern}"
+    names = [name for name in table.names if not _DESCRIPTION.fullmatch(words_of(name))]
     first = next((name for name in table.names if not _INDEX.fullmatch(words_of(name))), None)
     return [
         name
@@ -62,22 +64,23 @@ def possible_units(table: "Table", used: Collection[str]) -> list[str]:
     ]
 
 
-def noticed_unit(candidates: Mapping[str, Column], cause: Column | None) -> tuple[Column | None, tuple[str, ...]]:
+def noticed_unit(candidates: Mapping[str, Column], cause: Column | None) -> tuple[str | None, tuple[str, ...]]:
     """The id whose values repeat. Of several: the widest groups that are treated as one, or else the narrowest."""
     sizes = {name: _group_sizes(column) for name, column in candidates.items()}
     repeating = [name for name in candidates if len(sizes[name]) > 2 and sizes[name].max() > 1]
-    units = sorted((name for name in repeating if _is_a_unit(candidates[name])), key=lambda n: (len(sizes[n]), n))
+    repeating.sort(key=lambda name: (len(sizes[name]), name))
     treated_as_one = [name for name in repeating if cause and _is_constant_within(cause, candidates[name])]
+    units = [name for name in repeating if _is_a_unit(candidates[name], name in treated_as_one)]
     if not units:
+        doubtful = [name for name in repeating if name in treated_as_one or is_named_as_id(name)]
         return None, tuple(
-            f"Rows count as independent, though those with the same {name} all have the same {cause.name}. "
-            f"If that was decided for each {name} as a whole, add unit={name}."
-            for name in treated_as_one[:1]
-            if cause
+            f"Rows count as independent. If those with the same {name} belong together, add unit={name}."
+            for name in doubtful[-1:]
         )
-    chosen = next((name for name in units if name in treated_as_one), units[-1])
+    people = [name for name in units if re.fullmatch(f"{_WHO_ID.pattern}|{_WHO}", words_of(name))]
+    chosen = next((name for name in units if name in treated_as_one), (people or units)[-1])
     others = [f"unit={name}" for name in units if name != chosen]
-    return candidates[chosen], (
+    return chosen, (
         f"Rows with the same {chosen} are taken to belong together: {sizes[chosen].sum():,} rows in "
         f"{len(sizes[chosen]):,} groups. To change that, add {listed([*others, 'unit=none'], 'or')}.",
     )
@@ -91,7 +94,7 @@ def label_names(table: "Table") -> list[str]:
         return telling[:3]
     for name in table.names:
         column = table.sample_or_labels(name)
-        is_naming = column.kind in ("text", "category") or re.fullmatch(_WHERE, words_of(name))
+        is_naming = column.kind in ("text", "category") or _PLACE.fullmatch(words_of(name))
         if is_naming and _share_distinct(column) == 1:
             return [name]
     return [name for name in named if shares[name] > 0.01][:1]
@@ -119,15 +122,16 @@ def _is_panel_key(column: Column) -> bool:
     return is_whole and len(_group_sizes(column)) >= _MANY_UNITS and _is_balanced(column)
 
 
-def _is_a_unit(column: Column) -> bool:
+def _is_a_unit(column: Column, is_treated_as_one: bool) -> bool:
+    """The vaguer the name, the more the values must show: `family` may be its size, and `client` a browser."""
     words, count = words_of(column.name), len(_group_sizes(column))
-    if re.fullmatch(rf"(?:{_WHO}) ?(?:{_SUFFIX})|id", words):
+    is_designed = is_treated_as_one or _is_balanced(column)
+    if _WHO_ID.fullmatch(words):
         return count >= _FEWEST_UNITS
-    if re.fullmatch(_WHO, words):  # A small number under `family` may be its size.
-        return count >= _MANY_UNITS or (count >= _FEWEST_UNITS and (column.kind != "number" or _is_balanced(column)))
-    if re.fullmatch("school|classroom|class|branch|site|team", words) and count >= 2 * _MANY_UNITS:
-        return True
-    return count >= _MANY_UNITS and (bool(_ID.fullmatch(words)) or _is_balanced(column))
+    if _ID.fullmatch(words) or re.fullmatch(_WHO, words):
+        return count >= (_FEWEST_UNITS if is_designed else _MANY_UNITS)
+    is_an_institution = re.fullmatch("school|classroom|class|branch|site|team", words)
+    return count >= _MANY_UNITS if is_designed else bool(is_an_institution) and count >= 2 * _MANY_UNITS
 
 
 def _is_constant_within(cause: Column, groups: Column) -> bool:

@@ -108,7 +108,7 @@ def _words(texts: pl.Series, *, are_ids: bool = False) -> Column:
     """Spellings that differ only in case or spacing are one level, named by the commonest of them."""
     name = texts.name
     label = pl.col("text").str.normalize("NFC").str.replace_all(r"\s+", " ").str.strip_chars()
-    key = pl.col("label").str.to_lowercase()
+    key = pl.col("label").str.normalize("NFKC").str.replace_all("’", "'").str.to_lowercase().str.strip_suffix(".")
     if are_ids:  # In a generated key, case matters.
         key = pl.when(label.str.contains(r"^[A-Za-z0-9]{11,}$") & label.str.contains(r"\d")).then(label).otherwise(key)
     spellings = texts.rename("text").drop_nulls().value_counts().with_columns(label=label).with_columns(key=key)

@@ -12,12 +12,12 @@ from causal_tools.errors import ProblemError
 from causal_tools.language.distributions import Array
 
 # Among words, only these mean that a value is missing: "none" and "-" may well be levels.
-BLANKS = ("", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "nat", "null", "\\n", "(blank)", "?", ".")
-GAPS = (*BLANKS, "none", "nil", "missing", "unknown", "n.a", "-", "--", "---", "–", "—", "..", "...", "#div/0!")
+BLANKS = ("", "na", "n/a", "n.a.", "n.a", "#n/a", "#na", "<na>", "nan", "nat", "null", "\\n", "(blank)", "?", ".")
+GAPS = (*BLANKS, "none", "nil", "missing", "unknown", "-", "--", "---", "–", "—", "..", "...", "#div/0!")
 _UNIT = r"[A-Z]{0,2}\$|[€£¥₹₩₽₺%]|USD|EUR|GBP|JPY|INR|CHF|CAD|AUD|CNY|SEK|NOK|DKK|PLN|BRL|MXN|kr\.?|zł"
 _FORMS = {
-    ".": r"^(?:(?:\d+|[1-9]\d{0,2}(?:(?:,\d{2,3})*,\d{3}|(?:[ ']\d{3})+))(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?$",
-    ",": r"^(?:(?:\d+|[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,\d+)?|,\d+)(?:[eE][-+]?\d+)?$",
+    ".": r"(?-u)^(?:(?:\d+|[1-9]\d{0,2}(?:(?:,\d{2,3})*,\d{3}|(?:[ ']\d{3})+))(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?$",
+    ",": r"(?-u)^(?:(?:\d+|[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,\d+)?|,\d+)(?:[eE][-+]?\d+)?$",
 }
 _EITHER_WAY = r"^[-+]?(?:\d+|[1-9]\d{0,2}\.\d{3})$"
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from causal_tools import progress
 from causal_tools.data.columns import Column, folded
-from causal_tools.data.counts import noticed_count, repeats
+from causal_tools.data.counts import expanded, noticed_count
 from causal_tools.data.formulas import Meanings
 from causal_tools.data.identifiers import is_unique, label_names, noticed_unit, possible_units
 from causal_tools.data.opening import table_of
@@ -67,52 +67,47 @@ def rows_of(
     unit: str | None = None,
 ) -> Rows:
     """Name the cause first and the outcome second: the first decides between ids, and both keep all their digits."""
-    from causal_tools.data.kinds import simplest  # Imports polars.
-
     table = table_of(problem)
     meanings = Meanings(problem, table)
-    needs = {name: meanings.columns_in(name) for name in (*names, *given)}
-    used = list(dict.fromkeys(column for name in names for column in needs[name]))
-    count_name, notes = noticed_count(table, used) if count is None else (_chosen(table, count), ())
+    used, filtering = ([column for text in texts for column in meanings.columns_in(text)] for texts in (names, given))
+    count_name, count_notes = noticed_count(table, used) if count is None else (_chosen(table, count), ())
     if unit is None:
-        cause_itself = table.find(names[0]) if names else None
-        ids = [name for name in possible_units(table, used) if name not in (cause_itself, count_name)]
+        cause_name = table.find(names[0]) if names else None
+        ids = [name for name in possible_units(table, used) if name not in (cause_name, count_name)]
     else:
         ids = list(filter(None, [_chosen(table, unit)]))
-    wanted = [*used, *(column for name in given for column in needs[name]), *filter(None, [count_name])]
-    reading = table.read(dict.fromkeys(wanted), ids)
-    notes += reading.notes + tuple(note for column in reading.columns.values() for note in column.notes)
+    reading = table.read(dict.fromkeys([*used, *filtering, *filter(None, [count_name])]), ids)
+    cell_notes = [note for column in reading.columns.values() for note in column.notes]
 
     kept, filter_notes = _kept(meanings, given, reading)
-    columns = {name: meanings.column(name, reading.columns) for name in names}
-    for column in columns.values():
-        _require_defined(column, kept, reading.lines)
-    if unit is None:
-        cause = columns[names[0]].take(kept) if names and ids else None
-        noticed, unit_notes = noticed_unit({name: reading.labels[name].take(kept) for name in ids}, cause)
-        units = noticed and reading.labels[noticed.name]
-    else:
-        units, unit_notes = next(iter(reading.labels.values()), None), ()
+    columns = {name: _defined(meanings.column(name, reading.columns), kept, reading.lines) for name in names}
+    unit_name, unit_notes = next(iter(ids), None), tuple[str, ...]()
+    if unit is None and ids:
+        cause = columns[names[0]].take(kept) if names else None
+        unit_name, unit_notes = noticed_unit({name: reading.labels[name].take(kept) for name in ids}, cause)
+    units = reading.labels[unit_name] if unit_name else None
 
-    progress.report("Ordering the rows")
-    positions = _in_order(table, [*(reading.columns[name] for name in used), *filter(None, [units])], kept, reading)
+    positions = _in_order(
+        table, [*(reading.columns[name] for name in set(used)), *filter(None, [units])], kept, reading
+    )
     if count_name:
-        positions = np.repeat(positions, repeats(reading.columns[count_name].take(positions), reading.lines[positions]))
-        if not len(positions):
-            raise ProblemError(f"the counts in {count_name!r} are all zero for these rows, so there is nothing to use.")
-        notes += (
-            f"Each row stands for as many cases as {count_name} says: {len(positions):,} in all. "
-            "If each row is one case, add count=none.",
-        )
+        positions, count_notes = expanded(positions, reading.columns[count_name], reading.lines)
     reading.columns.clear()  # So that each column is freed as soon as it has been put in order.
+    _arrange(columns, positions)
+    notes = dict.fromkeys((*reading.notes, *cell_notes, *filter_notes, *count_notes, *unit_notes))
+    return Rows(columns, units and _with_no_gaps(units.take(positions)), tuple(notes), positions, table)
+
+
+def _arrange(columns: dict[str, Column], positions: Index) -> None:
+    from causal_tools.data.kinds import simplest  # Imports polars.
+
     is_huge = len(positions) * len(columns) > NARROW_ABOVE_CELLS
     for at, name in enumerate(columns):
         column = simplest(columns[name].take(positions))
         if is_huge and (at > 1 or column.kind == "binary") and fits_single_precision(column):
             column = replace(column, values=column.values.astype(np.float32))
         columns[name] = column
-    units = units and _with_no_gaps(units.take(positions))
-    return Rows(columns, units, tuple(dict.fromkeys((*notes, *filter_notes, *unit_notes))), positions, table)
+        progress.report("Ordering the rows", (at + 1) / len(columns))
 
 
 def _chosen(table: "Table", option: str) -> str | None:
@@ -134,16 +129,18 @@ def _kept(meanings: Meanings, given: Sequence[str], reading: "Reading") -> tuple
     return np.flatnonzero(holds), (note,) if unsure else ()
 
 
-def _require_defined(column: Column, kept: Index, lines: Index) -> None:
+def _defined(column: Column, kept: Index, lines: Index) -> Column:
     is_undefined = np.isinf(column.values)
     if is_undefined.any() and len(bad := kept[is_undefined[kept]]):
         raise ProblemError(
             f"{column.name} is undefined in {len(bad):,} of the rows, first in line {lines[bad[0]]}, as when it "
             "divides by zero or takes its log. Change the formula, or leave those rows out with a condition after a |."
         )
+    return column
 
 
 def _in_order(table: "Table", columns: Sequence[Column], kept: Index, reading: "Reading") -> Index:
+    progress.report("Ordering the rows", 0)
     size = len(reading.lines)
     keys = row_keys(columns, size)[kept]
     if table.is_large or len(np.unique(keys)) == len(keys):

@@ -38,7 +38,9 @@ class Summary:
     def __str__(self) -> str:
         parts = ["id" if self.is_id else self.kind, f"{self.distinct:,} distinct"]
         if self.minimum is not None and self.median is not None and self.maximum is not None:
-            low, middle, high = (amount(value, self.unit) for value in (self.minimum, self.median, self.maximum))
+            low, middle, high = (
+                amount(value, self.unit).replace(",", "") for value in (self.minimum, self.median, self.maximum)
+            )
             parts.append(f"about {low} to {high}, median {middle}")
         elif self.unit:
             parts.append(f"in {self.unit}")
