@@ -236,7 +236,9 @@ def test_a_reversal_is_not_blamed_on_a_mediator():
     cells = zip(product(("yes", "no"), repeat=3), (40, 360, 2, 98, 97, 3, 360, 40), strict=True)
     facts = {f"count(x={x}, m={m}, y={y})": count for (x, m, y), count in cells}
 
-    assert "something else drives both x and" in said(advised(model(["x -> m -> y", "x <-> y"], facts), "effect(x -> y)"))
+    assert "something else drives both x and" in said(
+        advised(model(["x -> m -> y", "x <-> y"], facts), "effect(x -> y)")
+    )
 
 
 def test_a_trial_is_carried_to_another_population():
@@ -376,3 +378,15 @@ def test_too_many_worlds_are_refused_quickly(networks):
     with pytest.raises(TooLarge, match="fewer conditions"):
         solve(alarm, f"P({supposed} | HYPOVOLEMIA=TRUE, BP=LOW)")
     assert perf_counter() - start < 5
+
+
+def test_the_manuals_example():
+    page = (EXAMPLES.parent / "docs" / "causal-questions.md").read_text(encoding="utf-8")
+
+    assert solve(parse_problem(page.split("```")[1].removeprefix("yaml"))).value == approx(0.49 * 0.04 + 0.51 * 0.06)
+
+
+def test_a_never_in_a_group_that_may_be_empty_is_not_lent_to_others():
+    facts = {"P(a=yes)": 0.4, "P(b=yes | c=yes, a=yes)": 0}
+
+    assert solve(model(["b -> c"], facts, variables={"a": YES_NO}), "P(a=yes | b=yes)").value == approx(0.4)

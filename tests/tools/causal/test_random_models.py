@@ -50,16 +50,28 @@ TOLD = {
     "trial rates": lambda scm, rng: graph_of(scm, facts=some_rates(scm, rng) | some_rates(scm, rng, in_trials=True)),
     "monotone": _monotone,
 }
+PARTLY = ("some rates", "some counts", "some tables", "trial rates")
 
 
 def problem_of(model, **more):
     return check(Problem.model_validate({"model": model, "questions": "identify(v0 -> v1)", **more}))
 
 
-def setting(seed, told):
+def setting(seed, told, most=6):
     rng = np.random.default_rng([seed, list(TOLD).index(told)])
-    scm = random_scm(rng, confounded=told != "tables", monotone=told == "monotone")
-    return scm, problem_of(TOLD[told](scm, rng)), rng
+    scm = random_scm(rng, confounded=told != "tables", monotone=told == "monotone", most=most)
+    model = TOLD[told](scm, rng)
+    if told in PARTLY and not scm.joint().all():
+        model["facts"] = {text: value for text, value in model["facts"].items() if not _is_extreme(value)}
+    return scm, problem_of(model), rng
+
+
+def _is_extreme(value):
+    """The engine takes a group to occur unless the facts rule it out, so "never" among others is "never" in it too.
+
+    That is untrue of a model in which the group is empty, unless the engine is told the whole distribution.
+    """
+    return min(value, abs(1 - value)) < 1e-9
 
 
 def require_true(finding, asked):
@@ -86,11 +98,11 @@ def _true_value(scm, text):
 
 
 def supplied(scm, problem, asked, finding):
-    """The problem with true values for the numbers that were asked for. None if one is about nobody."""
+    """The problem with true values for the numbers that were asked for. None if one may be about nobody."""
     whole = parse_query(asked.query).completed(problem)
     facts = {fact.value: fact.of for fact in whole.model.facts}
     values = {need.input: _true_value(scm, facts[need.input]) for need in finding.needs}
-    if None in values.values():
+    if None in values.values() or (not scm.joint().all() and any(map(_is_extreme, values.values()))):
         return None
     return whole.with_inputs(*(Input(name=name, value=value, unit="probability") for name, value in values.items()))
 
@@ -116,7 +128,7 @@ def ask_and_check(scm, problem, asked, told, explain=True):
 @pytest.mark.parametrize("told", TOLD)
 @pytest.mark.parametrize("seed", seeds(6))
 def test_every_answer_holds_in_the_true_model(seed, told):
-    scm, problem, rng = setting(seed, told)
+    scm, problem, rng = setting(seed, told, most=3 if told in PARTLY and seed < 6 else 6)  # Sweeps are slow.
     every = questions(scm, rng)
     for at in rng.permutation(len(every))[:3]:
         try:

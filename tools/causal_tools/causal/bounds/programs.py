@@ -11,7 +11,8 @@ from causal_tools.factors.work import spend
 from causal_tools.language.distributions import Array
 
 _WORK = 2_000_000  # In cells, what a small linear program costs.
-_SECONDS = 20
+_SECONDS = 10
+_MOST_DENSE_COLUMNS = 512
 
 
 @dataclass(frozen=True)
@@ -29,32 +30,42 @@ class Constraint:
         return replace(self, low=self.low - self.noise, high=self.high + self.noise)
 
 
+def _rows(bottom: Array, constraints: Sequence[Constraint]) -> tuple[Any, Any]:
+    """The equalities, of which only the first is not to zero, and the rows that are at most zero."""
+    from scipy import sparse
+
+    is_small = len(bottom) <= _MOST_DENSE_COLUMNS  # Where sparse matrices cost more than the solver does.
+
+    def dense(matrix: Any) -> Any:
+        return matrix.toarray() if sparse.issparse(matrix) else matrix
+
+    convert: Any = dense if is_small else sparse.csr_array
+    equal, at_most = [convert(bottom[np.newaxis])], [convert(np.zeros((1, len(bottom))))]
+    for constraint in constraints:
+        tops, bottoms = convert(constraint.top), convert(constraint.bottom)
+        # Rates in rare groups have tiny weights, which the solver's tolerance would swallow.
+        size = 1 / np.maximum(dense(abs(bottoms).max(axis=1)).reshape(-1, 1), 1e-300)
+        over, under = ((tops - bottoms * end[:, np.newaxis]) * size for end in (constraint.high, constraint.low))
+        if (constraint.low == constraint.high).all():
+            equal.append(over)
+        else:
+            at_most += [over, -under]
+    stack: Any = np.vstack if is_small else sparse.vstack
+    return stack(equal), stack(at_most)
+
+
 def extremes(top: Array, bottom: Array, constraints: Sequence[Constraint]) -> tuple[float, float] | None:
     """None if no distribution meets the constraints and gives the bottom any weight (Charnes and Cooper)."""
-    from scipy import sparse
     from scipy.optimize import linprog
 
-    scale = np.abs(top).max() / max(bottom.max(), 1e-300) or 1
-    equal, at_most = (
-        [sparse.csr_array(bottom[np.newaxis] / max(bottom.max(), 1e-300))],
-        [sparse.csr_array((1, len(top)))],
-    )
-    for constraint in constraints:
-        tops, bottoms = sparse.csr_array(constraint.top), sparse.csr_array(constraint.bottom)
-        over, under = (tops - sparse.diags_array(end) @ bottoms for end in (constraint.high, constraint.low))
-        # Rates in rare groups have tiny weights, which the solver's tolerance would swallow.
-        size = sparse.diags_array(1 / np.maximum(abs(bottoms).max(axis=1).toarray().ravel(), 1e-300))
-        if (constraint.low == constraint.high).all():
-            equal.append(size @ over)
-        else:
-            at_most += [size @ over, -(size @ under)]
-    equalities: Any = sparse.vstack(equal)
-    inequalities: Any = sparse.vstack(at_most)
+    weight = max(bottom.max(), 1e-300)
+    scale = np.abs(top).max() / weight or 1
+    equalities, inequalities = _rows(bottom / weight, constraints)
     ends = []
     for sign in (1, -1):
-        spend(_WORK + 1000 * (equalities.nnz + inequalities.nnz))
+        spend(_WORK + 1000 * int((equalities != 0).sum() + (inequalities != 0).sum()))
         result = linprog(
-            sign * top / (scale * max(bottom.max(), 1e-300)),
+            sign * top / (scale * weight),
             A_ub=inequalities,
             b_ub=np.zeros(inequalities.shape[0]),
             A_eq=equalities,

@@ -26,7 +26,8 @@ from causal_tools.language.distributions import Array
 from causal_tools.network.potentials import Average, Potential
 
 MAX_TYPES = 20_000
-_MOST_ENTRIES = 3_000_000
+_MOST_ENTRIES = 1_000_000
+_MOST_ROWS = 1000
 TYPE = CANDIDATE  # Free, since only settled factors enter a program.
 
 
@@ -176,7 +177,7 @@ def _law_constraints(
         own = marginal([*_responses(knowledge, view, [district]).values()], scope)
         rows = np.broadcast_to(aligned(own, scope), (*law.table.shape, counts[at])).reshape(-1, counts[at])[is_known]
         others = [prod(counts[:at]), prod(counts[at + 1 :])]
-        is_small = len(rows) * prod(counts) <= _MOST_ENTRIES
+        is_small = len(rows) * prod(others) <= _MOST_ROWS and len(rows) * prod(counts) <= _MOST_ENTRIES
         before, after = (sparse.eye_array(count) if is_small else np.ones((1, count)) for count in others)
         top, bottom = (sparse.kron(sparse.kron(before, part), after) for part in (rows, np.ones_like(rows)))
         values = np.tile(np.repeat(law.table.ravel()[is_known], after.shape[0]), before.shape[0])

@@ -77,8 +77,7 @@ class Knowledge:
         for extra in members(study.variables & ~term.of & ~term.given & ~self.setup.bare):
             if agree(table).table.all() or not is_separated(graph, term.of, 1 << extra, term.given):
                 continue
-            wider = Term(term.of, term.given | 1 << extra)
-            by_group = _conditioned(study, wider, _arbitrary(self.setup, regime, wider))
+            by_group = _borrowable(self.setup, study, Term(term.of, term.given | 1 << extra))
             for state in range(self.setup.size(extra)):
                 table = combine(np.where, agree(table), table, restrict(by_group, {extra: state}))
         return table
@@ -99,6 +98,15 @@ def _conditioned(study: Study, term: Term, fallback: Factor) -> Factor:
     return combine(
         lambda top, bottom, other: np.where(bottom > 0, top / (bottom + (bottom == 0)), other), joint, mass, fallback
     )
+
+
+def _borrowable(setup: Setup, study: Study, term: Term) -> Factor:
+    """A "never" may only mean that the group is empty, so it is lent to others only if the group is known to occur."""
+    arbitrary = _arbitrary(setup, study.randomised, term)
+    table = _conditioned(study, term, arbitrary)
+    is_known = agree(marginalised(study.joint, list(members(study.variables & ~term.given))))
+    table = combine(lambda p, known, other: np.where(known | (p * (1 - p) > 0), p, other), table, is_known, arbitrary)
+    return _with_stated_rows(setup, study, term, table)
 
 
 def _with_stated_rows(setup: Setup, study: Study, term: Term, table: Factor) -> Factor:

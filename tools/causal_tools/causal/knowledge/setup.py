@@ -1,7 +1,7 @@
 """A network as the causal engine sees it: variables with states, their graph, and formulas as factors."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 
@@ -14,7 +14,7 @@ from causal_tools.language.binding import Bound, InState, parts
 from causal_tools.language.distributions import FAMILIES, Array
 from causal_tools.language.evaluation import evaluate
 from causal_tools.memo import remembered
-from causal_tools.network.facts import Statement, statements_of
+from causal_tools.network.facts import statements_of
 from causal_tools.network.potentials import Potential, potentials_in, variables_in
 from causal_tools.network.spec import Chance
 from causal_tools.network.structure import Structure
@@ -71,8 +71,6 @@ def relabelled(factor: Factor, refs: Mapping[int, Ref]) -> Factor:
 class Setup:
     problem: Problem
     tables: Tables
-    # Where each statement holds and applies, over some variables' cells. Finding gaps asks for these many times over.
-    cells: dict[tuple[Statement, tuple[int, ...]], tuple[Array, Array]] = field(default_factory=dict)
 
     @property
     def model(self) -> Structure:
@@ -127,7 +125,9 @@ class Setup:
 
     @cached_property
     def hidden(self) -> int:
-        return self.graph.mask(name for name in self.graph.names if getattr(self.model.variables[name], "hidden", False))
+        return self.graph.mask(
+            name for name in self.graph.names if getattr(self.model.variables[name], "hidden", False)
+        )
 
     @cached_property
     def mechanisms(self) -> int:

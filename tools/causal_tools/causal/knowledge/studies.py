@@ -13,10 +13,12 @@ from causal_tools.causal.knowledge.setup import Setup
 from causal_tools.errors import TooLarge
 from causal_tools.factors.algebra import BATCH, CANDIDATE, SAMPLE, Factor, aligned, restrict
 from causal_tools.graphs.mixed import members, union
-from causal_tools.language.binding import Bound, Call, InState
+from causal_tools.language.binding import Bound, Call, InState, parts
 from causal_tools.language.distributions import Array
+from causal_tools.memo import remembered
 from causal_tools.network.facts import Statement, statement_in_words
 from causal_tools.network.potentials import Potential, all_of, potentials_in, with_leaves
+from causal_tools.problem import Problem
 from causal_tools.spec.inputs import PROBABILITY
 
 MAX_CELLS = 4096
@@ -101,6 +103,12 @@ def blocks_of(setup: Setup, statements: Sequence[Statement]) -> list[tuple[int, 
     return [(randomised, variables, sorted(positions)) for randomised, variables, positions, _ in blocks]
 
 
+@remembered
+def _cells_of(problem: Problem) -> dict[tuple[Statement, tuple[int, ...]], tuple[Array, Array]]:
+    """Where each statement holds, and where it applies. Stress tests and the search for gaps ask many times over."""
+    return {}
+
+
 def measure_of(setup: Setup, known: Known, scope: tuple[int, ...]) -> Measure:
     statement, shape = known.statement, [setup.size(variable) for variable in scope]
 
@@ -110,11 +118,16 @@ def measure_of(setup: Setup, known: Known, scope: tuple[int, ...]) -> Measure:
             raise TooLarge("a fact's own condition rests on an uncertain number. Write it with states.")
         return np.broadcast_to(aligned(factor, scope), shape).ravel()
 
-    if (statement, scope) not in setup.cells:
+    # Numbers may differ within a batch, but states are the same for as long as the problem lives.
+    has_numbers = any(
+        isinstance(part, str) for formula in (statement.subject, *statement.given) for part in parts(formula)
+    )
+    kept = {} if has_numbers else _cells_of(setup.problem)
+    if (statement, scope) not in kept:
         arm = [InState(Potential(name), state) for name, state in statement.settings if isinstance(state, int)]
         among = cells(all_of([*statement.given, *arm]))
-        setup.cells[statement, scope] = cells(statement.subject) * among, among
-    top, among = setup.cells[statement, scope]
+        kept[statement, scope] = cells(statement.subject) * among, among
+    top, among = kept[statement, scope]
     return Measure(
         top=top,
         bottom=None if statement.kind == "count" else among,
