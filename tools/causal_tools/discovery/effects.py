@@ -50,8 +50,10 @@ def adjustment_sets(pattern: Pattern, knowledge: Knowledge, x: int, y: int) -> I
             can_act = any(allowed >> x & 1 for allowed in knowledge.allowed) and knowledge.allowed[y]
             if knowledge.upstream(turned.parents, x) >> y & 1 or not can_act:
                 yield None
-            else:  # The outcome's other causes add precision.
-                yield turned.parents[x] | turned.parents[y] & ~reach(turned.onward, 1 << x | 1 << y, -1)
+            else:  # All that is earlier guards against a missed link, and the outcome's other causes add precision.
+                yield knowledge.upstream(turned.parents, x) & ~(1 << x) | turned.parents[y] & ~reach(
+                    turned.onward, 1 << x | 1 << y, -1
+                )
 
 
 def _readings(ensemble: Ensemble, knowledge: Knowledge, names: Sequence[str], x: int, y: int) -> list[_Reading]:

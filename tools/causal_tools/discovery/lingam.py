@@ -67,5 +67,5 @@ def is_independent(noise: Array) -> bool:
     """Curves, hidden causes and wrong directions all leave the size of one noise tied to another."""
     size, count = noise.shape
     ranks = np.column_stack([noise, np.abs(noise)]).argsort(axis=0, kind="stable").argsort(axis=0)
-    ties = np.corrcoef(ranks.T)[count:] * np.tile(1 - np.eye(count), 2)
+    ties = np.atleast_2d(np.corrcoef(ranks.T))[count:] * np.tile(1 - np.eye(count), 2)
     return bool(np.abs(ties).max() * np.sqrt(size) < _LINKED_NOISE)

@@ -17,7 +17,9 @@ def pc(evidence: Evidence, knowledge: Knowledge) -> Pattern:
     for a, b in combinations(range(evidence.count), 2):
         if adjacent[a] >> b & 1 or not (shared := adjacent[a] & adjacent[b]):
             continue
-        found = [given for depth in range(DEPTH + 1) for given in _separators(evidence, adjacent, a, b, depth)]
+        found = [
+            given for depth in range(DEPTH + 1) for given in _separators(evidence, knowledge, adjacent, a, b, depth)
+        ]
         for middle in members(shared):
             holding = sum(given >> middle & 1 for given in found)
             can_collide = not (pattern.has_arrow(middle, a) or pattern.has_arrow(middle, b))
@@ -35,12 +37,17 @@ def _skeleton(evidence: Evidence, knowledge: Knowledge) -> Masks:
     for depth in range(DEPTH + 1):
         adjacent = pattern.open
         for a, b in pairs_in(adjacent):
-            if a < b and not kept[a] >> b & 1 and next(_separators(evidence, adjacent, a, b, depth), None) is not None:
+            if (
+                a < b
+                and not kept[a] >> b & 1
+                and next(_separators(evidence, knowledge, adjacent, a, b, depth), None) is not None
+            ):
                 pattern = pattern.without(a, b)
     return pattern.open
 
 
-def _separators(evidence: Evidence, adjacent: Masks, a: int, b: int, depth: int) -> Iterator[int]:
-    sides = adjacent[a] & ~(1 << b), adjacent[b] & ~(1 << a)
+def _separators(evidence: Evidence, knowledge: Knowledge, adjacent: Masks, a: int, b: int, depth: int) -> Iterator[int]:
+    """Only possible causes are held fixed. To hold a known effect fixed could cancel a real link."""
+    sides = (adjacent[own] & knowledge.allowed[own] & ~(1 << other) for own, other in ((a, b), (b, a)))
     tried = dict.fromkeys(sum(chosen) for side in sides for chosen in combinations(singles(side), depth))
     return (given for given in tried if evidence.p_value(a, b, given) > LEVEL)

@@ -43,7 +43,7 @@ class Series:
         units = self.units[rows]
 
         def sums(values: Array) -> Array:
-            return np.column_stack([np.bincount(units, column) for column in values.T])[units]
+            return np.array([np.bincount(units, column) for column in values.T], dtype=np.float64).T[units]
 
         sizes, time = np.bincount(units)[units, None], self.periods[rows, None].astype(np.float64)
         matrix, time = matrix - sums(matrix) / sizes, time - sums(time) / sizes
@@ -98,7 +98,7 @@ def series_of(problem: Problem, question: ArrowQuestion) -> Series:
             f"several rows have the same {time.name}. Name what tells them apart with unit=, or pick one "
             "series after a |."
         )
-    order = order[np.isfinite([rows[name].values for name in names]).all(axis=0)[order]]
+    order = order[np.isfinite([rows[name].values[order] for name in names]).all(axis=0)]
     periods, units, places = periods[order], np.unique(units[order], return_inverse=True)[1], np.arange(len(order))
     starts = (np.diff(units, prepend=-1) != 0) | (np.diff(periods, prepend=np.nan) != 1)
     depth = places - np.maximum.accumulate(places * starts)

@@ -37,7 +37,7 @@ DISCOVERY_TOOLS: tuple[Tool[Any], ...] = (
         "discover",
         {
             "discover": "Learn arrows among the columns. discover(a, b, c) uses only those",
-            "discover(tiers=[[age, sex], [spend]], sinks=[y], forbid=[a -> b])": "Earliest tier first. Also sources, require",
+            "discover(tiers=[[a, b], [c]], sinks=[y], forbid=[a -> b])": "Early tiers first. Or sources, require",
             "discover(hidden=true)": "Which links may be hidden common causes",
             "discover(spend -> churn)": "An effect's range over all the learned graphs. Takes the same constraints",
         },
