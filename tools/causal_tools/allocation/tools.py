@@ -2,6 +2,10 @@
 
 from typing import Any
 
+from causal_tools.allocation.allocate import ALLOCATE
+from causal_tools.allocation.dependence import DEPENDENCE
+from causal_tools.allocation.differences import INDIVIDUAL, SUBGROUPS
+from causal_tools.allocation.target import TARGET
 from causal_tools.tool import Tool
 
-ALLOCATION_TOOLS: tuple[Tool[Any], ...] = ()
+ALLOCATION_TOOLS: tuple[Tool[Any], ...] = (TARGET, SUBGROUPS, INDIVIDUAL, ALLOCATE, DEPENDENCE)
