@@ -343,3 +343,20 @@ def test_too_many_rows_are_refused(saved, in_small_parts, monkeypatch):
 def test_polars_is_not_imported_until_a_table_is_opened():
     code = "import sys, causal_tools.data.rows, causal_tools.data.export; sys.exit('polars' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_many_amounts_with_a_unit_are_numbers_and_a_few_are_levels(saved):
+    weights = [f"{kilos} kg" for kilos in range(60, 80)]
+    found = column(saved, weights)
+    assert (found.numbers().tolist(), found.unit) == (list(range(60, 80)), "kg")
+    assert column(saved, ["10mg", "20mg", "40mg"]).kind == "category"
+    with pytest.raises(ProblemError, match=r"line 22 .* one unit"):
+        column(saved, [*weights, "150 lb"])
+    with pytest.raises(ProblemError, match="plain numbers"):
+        column(saved, [f"${thousands}k" for thousands in range(20)])
+
+
+def test_a_first_row_of_data_is_not_taken_for_names(saved):
+    with pytest.raises(ProblemError, match="line 1 holds numbers"):
+        saved("Ann,34,1.7\nBob,41,1.8\n")
+    assert table_of(saved("state,2019,2020\nOhio,1,2\nUtah,3,4\n")).names == ("state", "2019", "2020")

@@ -122,7 +122,7 @@ class Meanings:
         spelt = sorted({leaf.text for leaf in _nodes(expression) if not isinstance(leaf, Apply)})
         states = {
             word: (
-                *(column.levels if column.kind != "text" else ()),
+                *(column.levels if column.kind != "text" else ("...",)),  # Messages must not list its values.
                 *(label for label in spelt if column.position(label) is not None),
             )
             for word, column in columns.items()

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from causal_tools.data.columns import folded
 from causal_tools.errors import ProblemError, TooLarge
 from causal_tools.wording import listed
 
@@ -86,15 +86,23 @@ def header_position(rows: Sequence[Sequence[str | None]]) -> int:
 def column_names(header: Sequence[str | None], line: int | None = None) -> list[str]:
     """A blank name becomes `column_3`. Repeated names are all numbered, so that none is picked by accident."""
     given = [" ".join((cell or "").replace("`", "'").split()) for cell in header]
-    if line and all(_NUMBER.fullmatch(name) for name in given if name):
+    if line and _is_data(list(filter(None, given))):
         raise ProblemError(f"line {line} holds numbers where the column names should be. Add a row of names above it.")
-    names = [name or f"column_{at}" for at, name in enumerate(given, 1)]
+    # Polars takes a name between ^ and $ for a pattern.
+    names = [re.sub(r"^\^+(?=.*\$$)", "", name) or f"column_{at}" for at, name in enumerate(given, 1)]
     counts, taken = Counter(names), set(names)
     for at, name in enumerate(names):
         if counts[name] > 1:
             names[at] = next(new for copy in range(1, len(taken) + 2) if (new := f"{name} ({copy})") not in taken)
             taken.add(names[at])
     return names
+
+
+def _is_data(row: list[str]) -> bool:
+    """Numbers can be names only as years or numbered items are: whole, rising, and beside some word."""
+    numbers = [cell for cell in row if _NUMBER.fullmatch(cell)]
+    are_rising = all(map(str.isdecimal, numbers)) and all(int(a) < int(b) for a, b in pairwise(numbers))
+    return len(numbers) == len(row) or (2 * len(numbers) >= len(row) and not (are_rising and len(numbers) > 1))
 
 
 def data_rows(grid: Grid, header: Sequence[str | None], *, is_the_end: bool = True) -> Grid:
@@ -129,7 +137,8 @@ def _remarks(cells: pl.DataFrame, filled: NDArray[Any]) -> NDArray[np.bool_]:
             continue
         place, text = next((place, cell) for place, cell in enumerate(cells.row(at)) if cell)
         is_apart = not filled[at - 1] and filled[: at - 1].all()
-        is_plainly_one = _REMARK.match(text) and filled[at] < max(usual, 2)
+        has_numbers = any(_NUMBER.fullmatch(cell) for cell in cells.row(at) if cell) and ":" not in text
+        is_plainly_one = _REMARK.match(text) and filled[at] < max(usual, 2) and not has_numbers
         is_lone = filled[at] == 1 and usual > 1 and (usual > 2 or is_apart or len(text.split()) > 3)
         if _NUMBER.fullmatch(text) or not (is_plainly_one or is_lone) or (cells.to_series(place) == text).sum() > 1:
             break
@@ -159,7 +168,11 @@ def _totals(cells: pl.DataFrame) -> NDArray[np.bool_]:
 def _is_labelled_total(cells: pl.DataFrame, at: int) -> bool:
     """`Total` is also a kind of knee replacement and a brand of fuel, but then it occurs again."""
     place, text = next((place, cell) for place, cell in enumerate(cells.row(at)) if cell)
-    return bool(re.match(_TOTAL, text)) and (cells.to_series(place).str.to_lowercase() == folded(text)).sum() == 1
+    if not re.match(_TOTAL, text):
+        return False
+    labels = cells.to_series(place).str.to_lowercase()
+    is_a_rating = text.lower() in ("average", "mean") and all(cells.row(at)) and labels.n_unique() * 2 < len(labels)
+    return not is_a_rating and (labels == text.lower()).sum() == 1
 
 
 def _sums(cells: pl.DataFrame, start: int, at: int) -> bool:

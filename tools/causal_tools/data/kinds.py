@@ -9,7 +9,7 @@ import polars as pl
 from causal_tools.data.columns import NO, YES, Column, Kind, folded, plain
 from causal_tools.data.dates import read_dates
 from causal_tools.data.frames import as_text
-from causal_tools.data.numerals import BLANKS, Cells, Numbers, read_numbers
+from causal_tools.data.numerals import BLANKS, Cells, Numbers, read_measures, read_numbers
 
 _MOST_LEVELS = 1_000
 _FEW_LEVELS = 12
@@ -35,6 +35,8 @@ def read_column(cells: Cells) -> Column:
         return number_column(name, numbers)
     if (days := read_dates(cells)) is not None:
         return Column(name, "date", days)
+    if measures := read_measures(cells):
+        return number_column(name, measures)
     return _words(cells.values)
 
 

@@ -1,6 +1,6 @@
 """Read numbers as people write them: 1,234.50, 1.234,50 €, (12), 7%."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
 import numpy as np
@@ -19,6 +19,9 @@ _FORMS = {
     ".": r"(?-u)^(?:(?:\d+|[1-9]\d{0,2}(?:(?:,\d{2,3})*,\d{3}|(?:[ ']\d{3})+))(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?$",
     ",": r"(?-u)^(?:(?:\d+|[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,\d+)?|,\d+)(?:[eE][-+]?\d+)?$",
 }
+_MEASURE = r"^(?<amount>[-+]?[$€£]?\d[\d.,]*) ?(?<unit>[\p{L}°][\p{L}°/]*)$"
+_MULTIPLES = ("k", "K", "m", "M", "mn", "b", "B", "bn", "thousand", "million", "billion")
+_FEW_MEASURES = 12
 _EITHER_WAY = r"^[-+]?(?:\d+|[1-9]\d{0,2}\.\d{3})$"
 
 
@@ -64,6 +67,23 @@ def read_numbers(cells: Cells, *, must: bool = False) -> Numbers | None:
     if numbers and (is_infinite := np.isinf(numbers.values)).any():
         cells.refuse(pl.Series(is_infinite), "which is not a finite number. Correct it, or empty the cell.")
     return numbers
+
+
+def read_measures(cells: Cells) -> Numbers | None:
+    """Numbers that carry a unit, such as 72 kg. A few such labels, as for doses, are levels instead."""
+    pieces = cells.values.str.strip_chars().str.extract_groups(_MEASURE).struct.unnest()
+    amounts, units = pieces["amount"], pieces["unit"]
+    if units.count() * 2 <= cells.values.count() or amounts.n_unique() <= _FEW_MEASURES:
+        return None
+    unit: str = units.drop_nulls().mode().sort()[0]
+    if unit in _MULTIPLES:
+        cells.refuse(units == unit, "which may be short for a larger number. Write plain numbers.")
+    if (units != unit).any():
+        cells.refuse(units != unit, f"but others are in {unit}. Put the whole column in one unit.")
+    numbers = _written_numbers(
+        replace(cells, values=amounts.fill_null(cells.values).alias(cells.values.name)), must=True
+    )
+    return numbers and replace(numbers, unit=numbers.unit or unit)
 
 
 def decimal_marks(texts: pl.Series) -> set[str]:

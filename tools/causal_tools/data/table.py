@@ -139,6 +139,8 @@ class Table:
     def _starts_with_numbers(self, name: str) -> bool:
         start = self.sample_or_labels(name)
         is_numeric = start.kind in ("number", "binary") and None not in map(as_number, start.levels)
+        if is_numeric and start.unit:  # Numbers with a unit such as kg are read with all of their column.
+            is_numeric = read_numbers(self._cells(self.source.head.cells[name], self.source.head.lines)) is not None
         return is_numeric and not np.isnan(start.values).all()
 
     def _more_numbers(self, cells: Cells, notes: list[str]) -> NDArray[np.float64]:
@@ -162,6 +164,8 @@ class Table:
         head = self.source.head.cells.select(pl.col(pl.String))
         texts = pl.concat(head.head(_CELLS_SHOWING_THE_MARK // head.width + 1).get_columns())
         marks = decimal_marks(texts.filter(texts.str.contains(r"[.,]\d")))
+        if marks == {","} and self.source.separator in (",", None):  # The custom and the evidence disagree.
+            return None, False
         if marks:
             return (marks.pop(), True) if len(marks) == 1 else (None if self.source.separator == ";" else ".", False)
         has_commas = texts.str.contains(r"^\W*\d+,\d{3}\W*$").any()
