@@ -390,3 +390,10 @@ def test_a_never_in_a_group_that_may_be_empty_is_not_lent_to_others():
     facts = {"P(a=yes)": 0.4, "P(b=yes | c=yes, a=yes)": 0}
 
     assert solve(model(["b -> c"], facts, variables={"a": YES_NO}), "P(a=yes | b=yes)").value == approx(0.4)
+
+
+def test_a_table_may_have_a_row_for_a_group_that_is_empty():
+    rows = [{"when": "x == yes", "chances": coin(0.7)["table"]}, {"chances": coin(0.2)["table"]}]
+    problem = model(facts={"P(y=yes)": 0.2}, variables={"x": YES_NO, "y": {"kind": "chance", "table": rows}})
+
+    assert solve(problem, "P(x=yes)").value == approx(0)

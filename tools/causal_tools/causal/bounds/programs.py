@@ -37,7 +37,7 @@ def _rows(bottom: Array, constraints: Sequence[Constraint]) -> tuple[Any, Any]:
     is_small = len(bottom) <= _MOST_DENSE_COLUMNS  # Where sparse matrices cost more than the solver does.
 
     def dense(matrix: Any) -> Any:
-        return matrix.toarray() if sparse.issparse(matrix) else matrix
+        return matrix if isinstance(matrix, np.ndarray) else matrix.toarray()
 
     convert: Any = dense if is_small else sparse.csr_array
     equal, at_most = [convert(bottom[np.newaxis])], [convert(np.zeros((1, len(bottom))))]

@@ -27,6 +27,7 @@ class Measure:
     value: Array  # One for each member of the batch.
     describe: Callable[[], str]
     unit: str | None = None
+    may_be_empty: bool = False
 
     @property
     def words(self) -> str:
@@ -111,8 +112,8 @@ def _empties_a_group(measures: Sequence[Measure], before: Array, after: Array) -
     """Whether the last measure, which does not say "never" or "always", is met only by leaving a rate's group empty."""
     if measures[-1].unit == PROBABILITY and measures[-1].value[0] in (0, 1):
         return False
-    groups = np.array([measure.bottom for measure in measures if measure.bottom is not None])
-    return bool(((groups @ after[:, 0, 0]) < _NO_CHANCE * (groups @ before[:, 0, 0])).any())
+    groups = [measure.bottom for measure in measures if measure.bottom is not None and not measure.may_be_empty]
+    return any(group @ after[:, 0, 0] < _NO_CHANCE * (group @ before[:, 0, 0]) for group in groups)
 
 
 def _is_rounded(implied: float, measure: Measure) -> bool:

@@ -30,6 +30,7 @@ class Known:
 
     statement: Statement
     value: Array
+    is_a_row: bool = False  # It is from a table, and so holds even of a group that is empty.
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,8 @@ def table_rows(setup: Setup, variable: int) -> Iterator[Known]:
     for *states, own in product(*(range(setup.size(p)) for p in parents), range(setup.size(variable) - 1)):
         given = tuple(InState(Potential(names[parent]), state) for parent, state in zip(parents, states, strict=True))
         value = restrict(table, {variable: own, **dict(zip(parents, states, strict=True))}).table
-        yield Known(Statement("chance", InState(Potential(names[variable]), own), given, (), 0.0), np.atleast_1d(value))
+        statement = Statement("chance", InState(Potential(names[variable]), own), given, (), 0.0)
+        yield Known(statement, np.atleast_1d(value), is_a_row=True)
 
 
 def with_tables(setup: Setup, facts: Sequence[Known]) -> list[Known]:
@@ -134,6 +136,7 @@ def measure_of(setup: Setup, known: Known, scope: tuple[int, ...]) -> Measure:
         value=known.value,
         describe=partial(statement_in_words, setup.model, statement),
         unit=PROBABILITY if statement.kind == "chance" else None,
+        may_be_empty=known.is_a_row,
     )
 
 
