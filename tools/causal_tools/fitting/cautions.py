@@ -1,18 +1,24 @@
 """What must be read with an answer from a fitted model."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from itertools import combinations
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from causal_tools.data.columns import as_number
 from causal_tools.errors import ProblemError
 from causal_tools.estimation.results import CannotEstimate
 from causal_tools.factors.algebra import SAMPLE, Factor, restrict
 from causal_tools.factors.elimination import ancestors, marginal
-from causal_tools.fitting.mentions import values_given
+from causal_tools.fitting.mentions import suppositions, values_given
 from causal_tools.fitting.needs import Needs
 from causal_tools.fitting.parts import Part
 from causal_tools.fitting.sample import Sample
+from causal_tools.fitting.shares import surprises_of
+from causal_tools.fitting.variables import texts_of
 from causal_tools.language.distributions import Array, Draws
 from causal_tools.network.spec import Decision
 from causal_tools.network.structure import state_values
@@ -44,6 +50,17 @@ def beyond_the_rows(sample: Sample, needs: Needs, kept: Collection[str]) -> list
                 raise CannotEstimate(f"{span}, so they cannot show what {number(value)} would do. Try a nearer value.")
             warnings.append(f"{span}, so the answer for {number(value)} rests on the equations' form alone.")
     return warnings
+
+
+def require_no_exact_value(problem: Problem, needs: Needs, parts: Mapping[str, Part]) -> None:
+    """A fitted number is continuous, so it would give no chance to a value that many rows may have."""
+    text = f"{needs.outcomes}\n{texts_of(problem, ())}"
+    for name, variable in ((name, part.variable) for name, part in parts.items() if part.variable.kind == "quantity"):
+        for value in Counter(values_given(name, text)) - Counter(values_given(name, suppositions(text))):
+            raise CannotEstimate(
+                f"The fit takes {variable.words} to be continuous, so it cannot give the chance of exactly {value}. "
+                "Make that event a variable with 'holds_if', and point the arrows at it."
+            )
 
 
 def unseen_rows(problem: Problem, parts: Mapping[str, Part], moved: Collection[str]) -> list[str]:
@@ -79,12 +96,19 @@ def _reachable(
     return [case for case in cases if restrict(joint, {ids[name]: 0, **{ids[p]: at for p, at in case.items()}}).table]
 
 
-def missing_arrows(sample: Sample, families: Mapping[str, Sequence[str]], parts: Mapping[str, Part]) -> list[str]:
+def missing_arrows(
+    sample: Sample, kept: Collection[str], families: Mapping[str, Sequence[str]], parts: Mapping[str, Part]
+) -> list[str]:
     """If the arrows are right, what one fit leaves over has nothing to do with what any other leaves over."""
     from scipy.special import ndtr
 
-    left = {name: part.surprises[:_MOST_ROWS] for name, part in parts.items()}
-    pairs = [(a, b) for at, b in enumerate(left) for a in list(left)[:at] if a not in families[b]]
+    left, causes = {name: part.surprises[:_MOST_ROWS] for name, part in parts.items()}, dict(families)
+    for name, known in sample.model.knows.items():  # In the rows, a decision should follow only what it sees.
+        is_tabular = all(member in sample.values and member not in sample.amounts for member in (name, *known))
+        if name in kept and is_tabular and sample.combinations(known) <= sample.size:
+            causes[name] = sorted(known)
+            left[name] = surprises_of(sample, name, causes[name])[:_MOST_ROWS]
+    pairs = [(a, b) for a, b in combinations(left, 2) if a not in causes[b] and b not in causes[a]]
     units = None if sample.units is None else np.unique(sample.units.values[:_MOST_ROWS], return_inverse=True)[1]
     scores = {(a, b): _largest_score(left[a], left[b], units) for a, b in pairs}
     tests = sum(left[a].shape[1] * left[b].shape[1] for a, b in pairs)
@@ -99,7 +123,7 @@ def missing_arrows(sample: Sample, families: Mapping[str, Sequence[str]], parts:
     return [f"In the rows, {links} more than the arrows allow. An arrow or a common cause is probably missing."]
 
 
-def _largest_score(ours: Array, theirs: Array, units: np.ndarray | None) -> float:
+def _largest_score(ours: Array, theirs: Array, units: NDArray[Any] | None) -> float:
     """The generalised covariance measure of Shah and Peters (2020), for the pair of terms that has the largest."""
     products = (ours[:, :, None] * theirs[:, None, :]).reshape(len(ours), -1)
     if not products.size:

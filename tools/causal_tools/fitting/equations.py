@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from causal_tools.estimation.results import CannotEstimate
 from causal_tools.fitting.parts import Inputs, Part, cases_of, chain_of
@@ -15,6 +17,7 @@ from causal_tools.network.spec import Case, Chance, Quantity, Row
 from causal_tools.wording import listed, percent
 
 _MOST_GROUPS = 32
+_ALL_BUT_CERTAIN = 0.05  # The share of the variance that a logistic fit leaves over.
 _EXACT = 1e-9  # Noise below this share of the variable's spread is rounding.
 
 
@@ -35,7 +38,7 @@ def _for_every_row(sample: Sample, family: Sequence[str], surprises: Array) -> A
     return found
 
 
-def mean_input(sample: Sample, values: Array, among: np.ndarray, label: str, unit: str | None, inputs: Inputs) -> str:
+def mean_input(sample: Sample, values: Array, among: NDArray[Any], label: str, unit: str | None, inputs: Inputs) -> str:
     """The mean of some rows, with an error that allows for repeated units."""
     own = values[among]
     units = (
@@ -148,15 +151,17 @@ def logistic_table(sample: Sample, variable: Chance, parents: Sequence[str], inp
             [f"logistic({text})" for text in formulas_of(fit, f"the log odds that {words} is {state.name}", inputs)]
         )
         surprises[is_left, at] = outcome - fit.predicted
-        if ((fit.predicted > 0.5) == outcome).all():
+        if ((outcome - fit.predicted) ** 2).mean() < _ALL_BUT_CERTAIN * outcome.var():
             warnings.append(
-                f"In the rows, {whole.words(parents)} decide {words} outright, and the fit blurs that line. "
+                f"In the rows, {words} all but follows from {whole.words(parents)}, and the fit blurs that line. "
                 "If it is a rule, give it with 'holds_if'."
             )
         else:
             warnings += _misfit(rows, variable, parents, outcome - fit.predicted)
     plain, uncertain = (
-        variable.model_copy(update={"table": (Row(chances=chain_of(variable, [pair[side] for pair in shares])),)})
+        variable.model_copy(
+            update={"parents": (), "table": (Row(chances=chain_of(variable, [pair[side] for pair in shares])),)}
+        )
         for side in (0, 1)
     )
     first = (states[states < size] == 0) * 1.0

@@ -3,7 +3,13 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
-from causal_tools.fitting.cautions import beyond_the_rows, missing_arrows, rough_shapes, unseen_rows
+from causal_tools.fitting.cautions import (
+    beyond_the_rows,
+    missing_arrows,
+    require_no_exact_value,
+    rough_shapes,
+    unseen_rows,
+)
 from causal_tools.fitting.equations import equation_of, logistic_table
 from causal_tools.fitting.families import families_of, kept_of
 from causal_tools.fitting.mentions import mentioned
@@ -20,7 +26,7 @@ from causal_tools.problem import Problem
 _FLAT = "Each table of chances comes from its counts and a flat prior: one imagined case of each state in each row."
 _ADDITIVE = (
     "Each equation's noise is taken to add to it, and to stay the same in a case whatever is set. "
-    "Answers about a single case rest on that, and no data can test it."
+    "Answers about a single case rest on that, and no data can test it. Intervals take the fitted form to be right."
 )
 
 
@@ -42,6 +48,7 @@ def with_mechanisms(sample: Sample, needs: Needs, needed: Collection[str], seed:
     parts = {name: _part(sample, name, parents, inputs, seed) for name, parents in families.items()}
 
     base = restricted(sample.problem, kept)
+    require_no_exact_value(base, needs, parts)
     links = structure(base).links  # Hidden causes that remain have been fitted through.
     base = with_model(base, arrows=tuple(claim for link, claim in links.items() if not link.is_hidden_cause))
     base = with_hidden(base, [name for name in kept if name not in sample.values and not model.has_a_mechanism(name)])
@@ -52,7 +59,7 @@ def with_mechanisms(sample: Sample, needs: Needs, needed: Collection[str], seed:
     )
 
     warnings += [warning for part in parts.values() for warning in part.warnings]
-    warnings += unseen_rows(problem, parts, moved) + missing_arrows(sample, families, parts)
+    warnings += unseen_rows(problem, parts, moved) + missing_arrows(sample, kept, families, parts)
     warnings += rough_shapes(problem, needs, parts)
     notes = [note for part in parts.values() for note in part.notes] + _stand_ins(sample, families, needed, kept)
     notes += [_FLAT] * any(isinstance(part.variable, Chance) and not part.is_an_equation for part in parts.values())
@@ -89,6 +96,7 @@ def _stand_ins(
     absent = sorted(set(needed) - set(kept))
     notes = [f"The table does not measure {sample.words(absent)}, whose part counts as chance."] * bool(absent)
     for name, parents in families.items():
-        if extra := sorted(set(parents) - sample.model.ancestors([name])):
+        own = sample.model.parents[name]
+        if extra := sorted(set(parents) - own - sample.model.ancestors(own.intersection(absent))):
             notes.append(f"The fit of {sample.words([name])} uses {sample.words(extra)} in place of a hidden cause.")
     return notes

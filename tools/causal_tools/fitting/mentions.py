@@ -29,6 +29,12 @@ def values_given(name: str, text: str) -> list[str]:
     return [unquoted(value) for pair in re.findall(pattern, text, re.IGNORECASE) for value in pair if value]
 
 
+def compared(names: Iterable[str], text: str) -> set[str]:
+    """Those that are equated with something, or tested against a limit."""
+    test = r"`?\s*(?:\[[^|]*?\]\s*)?(?:[=!>]|<(?!-)|in\b)"
+    return {name for name in names if re.search(_spelt(name) + test, text, re.IGNORECASE)}
+
+
 def suppositions(text: str) -> str:
     """All that stands in do() or in square brackets that set something."""
     pieces, opened = [], list[re.Match[str]]()

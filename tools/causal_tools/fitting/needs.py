@@ -29,6 +29,13 @@ class Needs:
     def text(self) -> str:
         return " ".join(query.text for query in self.queries)
 
+    @property
+    def outcomes(self) -> str:
+        """The parts of the queries whose chances or averages are asked for."""
+        questions = [query.question for query in self.queries]
+        terms = [term for q in questions for term in (*getattr(q, "events", ()), *getattr(q, "outcomes", ()))]
+        return ", ".join([*terms, *(getattr(question, "quantity", "") for question in questions)])
+
 
 def needs_of(problem: Problem, texts: Sequence[str]) -> Needs:
     model = structure(problem)
@@ -37,6 +44,8 @@ def needs_of(problem: Problem, texts: Sequence[str]) -> Needs:
     named = mentioned(model.variables, text)
     if not tools.isdisjoint(_OF_THE_PLAN) or mentioned(model.totals(), text):
         named |= {payoff.name for payoff in model.payoffs} | model.knows.keys()
+    if not tools.isdisjoint(("direct", "indirect")):  # The mediators are set too, measured or not.
+        named |= {parent for name in named for parent in model.parents[name] if model.ancestors([parent]) & named}
     if any(getattr(query.question, "targets", None) == () for query in queries):
         named |= placed(model)
     if model.knows and not named.isdisjoint(model.knows.keys() | _after_a_decision(problem)):

@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import product
 
 import numpy as np
+from numpy.typing import NDArray
 
 from causal_tools.estimation.results import CannotEstimate
 from causal_tools.fitting.counts import require_few_cells
@@ -50,8 +51,8 @@ def as_observed(sample: Sample, needs: Needs) -> Learned:
     prior = min(0.5, 16 / grouped.combinations(grouped.model.states))
     problem, uncertain = _problem(grouped, 0), _problem(grouped, prior)
     _require_the_same_truth(whole, grouped, tests)
-    notes = [_NOT_CAUSAL] + [f"The interval counts each {whole.units.name} as one case." if whole.units else ""]
-    return Learned(at_the_means(problem, sample.problem), uncertain, whole.size, (*filter(None, notes),), (*warnings,))
+    notes = (_NOT_CAUSAL, *([f"The interval allows for rows that share a {whole.units.name}."] if whole.units else []))
+    return Learned(at_the_means(problem, sample.problem), uncertain, whole.size, notes, tuple(warnings))
 
 
 def _conditions(sample: Sample, question: Belief) -> tuple[str, ...]:
@@ -87,8 +88,12 @@ def _averaged(sample: Sample, questions: Sequence[Belief]) -> dict[str, Array]:
 
 def _signs(sample: Sample, tests: Sequence[Call]) -> Array:
     """On which side of each comparison each row lies."""
-    sides = [[sample.value_of(Call(side, test.operands)) for side in "><"] for test in tests]
-    return np.nan_to_num(np.array([above - below for above, below in sides]), nan=2).T
+    sides = [
+        Call(side, test.operands)
+        for test in tests
+        for side in ("<>" if test.operator in ("==", "!=") else [test.operator])
+    ]
+    return np.nan_to_num(np.column_stack([sample.value_of(side) for side in sides]), nan=2)
 
 
 def _grouped(sample: Sample, names: Sequence[str], tests: Sequence[Call], averaged: dict[str, Array]) -> Sample:
@@ -105,14 +110,14 @@ def _grouped(sample: Sample, names: Sequence[str], tests: Sequence[Call], averag
     if tests:
         bands, positions = np.unique(_signs(sample, tests), axis=0, return_inverse=True)
         variables.append(Chance(name=_BAND, states=tuple(State(name=f"band {at + 1}") for at in range(len(bands)))))
-        values[_BAND] = positions.ravel() * 1.0
+        values[_BAND] = positions.ravel().astype(float)
     problem = sample.problem.model_copy(update={"model": Network(variables=tuple(variables))})
     return replace(
         sample, problem=problem, values=values, amounts={v.name for v in variables if isinstance(v, Quantity)}
     )
 
 
-def _groups_like(sample: Sample) -> list[np.ndarray]:
+def _groups_like(sample: Sample) -> list[NDArray[np.intp]]:
     """The rows of each group. One with none borrows those of its band."""
     names = list(sample.model.states)
     cells, bands = sample.cells(names), sample.values.get(_BAND, np.zeros(sample.size))

@@ -13,6 +13,10 @@ from causal_tools.network.spec import Chance, Row
 from causal_tools.spec.inputs import PROBABILITY
 
 MAX_CHANCES = 2048
+MAX_STATES = 100
+_MOST_STATES_CHECKED = 8
+_MANY_ROWS = 8
+_PULL_WORTH_SAYING, _MOST_PULL = 0.08, 0.3  # The prior's share of the average row's weight.
 
 
 def table_of_shares(sample: Sample, variable: Chance, parents: Sequence[str], inputs: Inputs) -> Part:
@@ -25,20 +29,34 @@ def table_of_shares(sample: Sample, variable: Chance, parents: Sequence[str], in
         )
     whole = sample.complete([name, *parents])
     whole.require_separate_cases()
-    counts = np.bincount(whole.cells([*parents, name]), minlength=sample.combinations([*parents, name]))
-    counts = counts.reshape(sample.combinations(parents), -1)[:, :size]  # Without n/a.
+    counts = counts_of(whole, name, parents)[:, :size]  # Without n/a.
+    warnings = _thinness(variable, counts)
     rows = tuple(
         row_of_shares(variable, guard, words, row + 1.0, inputs)
         for (guard, words), row in zip(cases_of(sample, parents), counts, strict=True)
     )
     tabled = variable.model_copy(update={"table": rows, "parents": ()})
-    states = product(*(range(len(sample.model.states[parent])) for parent in parents))
-    unseen = tuple(dict(zip(parents, case, strict=True)) for case, row in zip(states, counts) if not row.any())  # noqa: B905
-    return Part(tabled, tabled, whole.size, _surprises(sample, name, parents, counts), unseen=unseen)
+    cases = list(product(*(range(len(sample.model.states[parent])) for parent in parents)))
+    unseen = tuple(dict(zip(parents, cases[at], strict=True)) for at in np.flatnonzero(~counts.any(axis=1)))
+    return Part(tabled, tabled, whole.size, surprises_of(sample, name, parents), warnings=warnings, unseen=unseen)
+
+
+def _thinness(variable: Chance, counts: Array) -> tuple[str, ...]:
+    """Over many thin rows, the prior's pull towards even chances adds up while the doubt about each averages out."""
+    cases, size = counts.sum(axis=1), counts.shape[1]
+    pull = (cases * size / (cases + size)).sum() / max(cases.sum(), 1)
+    if np.count_nonzero(cases) < _MANY_ROWS or pull < _PULL_WORTH_SAYING:
+        return ()
+    thin = f"The rows are spread thinly over the {len(counts):,} combinations of the causes of {variable.words}"
+    if pull > _MOST_PULL:
+        raise CannotEstimate(f"{thin}, too thinly to learn its chances. Merge some levels, or add rows.")
+    return (f"{thin}, so the flat prior pulls its chances towards even, by more than the interval allows for.",)
 
 
 def row_of_shares(variable: Chance, guard: str | None, when: str, weights: Array, inputs: Inputs) -> Row:
     """Each state takes a share of what the earlier ones leave, and these shares are independent."""
+    if len(weights) > MAX_STATES:
+        raise CannotEstimate(f"{variable.words} has {len(weights):,} levels; the limit is {MAX_STATES}. Merge some.")
     shares = []
     for at, state in enumerate(variable.states[:-1]):
         own, later = float(weights[at]), float(weights[at + 1 :].sum())
@@ -48,12 +66,19 @@ def row_of_shares(variable: Chance, guard: str | None, when: str, weights: Array
     return Row(when=guard, chances=chain_of(variable, shares))
 
 
-def _surprises(sample: Sample, name: str, parents: Sequence[str], counts: Array) -> Array:
+def counts_of(sample: Sample, name: str, parents: Sequence[str]) -> Array:
+    """Indexed [combination of the parents' states, state]."""
+    counts = np.bincount(sample.cells([*parents, name]), minlength=sample.combinations([*parents, name]))
+    return counts.reshape(sample.combinations(parents), -1).astype(float)
+
+
+def surprises_of(sample: Sample, name: str, parents: Sequence[str]) -> Array:
+    """For each row and each of the first few states: whether it is in that state, less the chance that it would be."""
     is_whole = sample.has([name, *parents])
-    whole, size = sample.take(is_whole), counts.shape[1]
-    expected = (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))[whole.cells(parents)]
-    found = np.zeros((sample.size, size))
-    found[is_whole] = ((whole.values[name][:, None] == np.arange(size)) - expected) * (whole.values[name] < size)[
-        :, None
-    ]
-    return found[:, : min(size - 1, 8)]
+    whole = sample.take(is_whole)
+    counts = counts_of(whole, name, parents)
+    states = np.arange(min(counts.shape[1] - 1, _MOST_STATES_CHECKED))
+    expected = counts[:, states] / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    found = np.zeros((sample.size, len(states)))
+    found[is_whole] = (whole.values[name][:, None] == states) - expected[whole.cells(parents)]
+    return found

@@ -65,7 +65,7 @@ def patterned_by(sample: Sample, parents: Sequence[str], left: Array) -> list[st
     for parent in parents:
         values = sample.values[parent][rows]
         if parent in sample.amounts:
-            values = np.searchsorted(np.quantile(values, np.arange(1, _BANDS) / _BANDS), values)
+            values = np.searchsorted(np.quantile(values, np.arange(1, _BANDS) / _BANDS), values).astype(float)
         bands, counts = np.unique(values, return_counts=True)
         bands = np.delete(bands, counts.argmax())[np.delete(counts, counts.argmax()) >= 20]
         if not len(bands):

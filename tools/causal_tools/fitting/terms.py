@@ -106,7 +106,7 @@ def best_addition(
         ridged = grams[:, columns][:, :, columns] + 1e-8 * np.eye(len(columns))
         slopes = np.linalg.solve(ridged, moments[:, columns, None])[..., 0]
         errors = target - (matrix[:, columns] * slopes[folds]).sum(axis=1)
-        return np.bincount(units, errors**2)[np.unique(units)]
+        return np.bincount(units, errors**2)[np.unique(units)].astype(float)
 
     base = list(range(len(terms) + 1))
     before, start, scores = losses(base), len(base), []

@@ -12,6 +12,7 @@ from causal_tools.errors import ProblemError
 from causal_tools.estimation.results import CannotEstimate
 from causal_tools.fitting.mentions import mentioned, subjects, values_given
 from causal_tools.language.arrows import Link
+from causal_tools.language.distributions import Array
 from causal_tools.language.formula import words_in
 from causal_tools.network.completion import with_model
 from causal_tools.network.facts import COMPLETE, assumptions_of
@@ -69,12 +70,12 @@ def read(problem: Problem, queries: Sequence[str], *, count: str | None = None, 
     return rows_of(Problem(data=problem.data), names, count=count, unit=unit)
 
 
-def typed(problem: Problem, rows: Rows, queries: Sequence[str], *, as_numbers: Collection[str] = ()) -> Problem:
-    """With no table. A column of a few whole numbers gives states, unless it is among `as_numbers`."""
+def typed(problem: Problem, rows: Rows, queries: Sequence[str], *, amounts: Collection[str] = ()) -> Problem:
+    """The problem with no table. A column of a few whole numbers gives states, unless it is among the `amounts`."""
     text, variables, arrows = texts_of(problem, queries), list[Variable](), list(problem.model.arrows)
     for variable in problem.model.variables:
         if variable.name in rows.columns and isinstance(variable, Chance | Quantity) and _is_open(variable):
-            states = _states(rows[variable.name], values_given(variable.name, text), variable.name in as_numbers)
+            states = _states(rows[variable.name], values_given(variable.name, text), variable.name in amounts)
             if isinstance(variable, Chance) and not states:
                 if variable.only_if:
                     raise ProblemError(f"{variable.name}: it has an 'only_if', and its column has no states. Drop it.")
@@ -100,12 +101,12 @@ def _retyped(variable: Chance | Quantity, states: tuple[State, ...], unit: str |
     return chance.model_copy(update={"states": states})
 
 
-def _states(column: Column, written: Sequence[str], is_a_number: bool) -> tuple[State, ...]:
-    if column.kind == "binary" and not (is_a_number and _is_numeric(column)):
+def _states(column: Column, written: Sequence[str], is_an_amount: bool) -> tuple[State, ...]:
+    if column.kind == "binary":
         return _two_states(column, written)
     if column.kind == "category":
         return tuple(State(name=level[:200]) for level in column.levels)
-    if column.kind != "number" or is_a_number:
+    if column.kind != "number" or is_an_amount:
         return ()
     values = np.unique(column.values[~np.isnan(column.values)])
     is_few = len(values) <= min(MOST_NUMERIC_STATES, len(column.values) / _ROWS_FOR_A_STATE)
@@ -113,10 +114,6 @@ def _states(column: Column, written: Sequence[str], is_a_number: bool) -> tuple[
     if not (is_few and (values == values.round()).all() and asked <= set(values.tolist())):
         return ()
     return tuple(State(name=f"{value:.0f}", value=f"{value:.0f}") for value in values)
-
-
-def _is_numeric(column: Column) -> bool:
-    return all(as_number(level) is not None for level in column.levels) and column.levels != ("0", "1")
 
 
 def _two_states(column: Column, written: Sequence[str]) -> tuple[State, ...]:
@@ -135,7 +132,7 @@ def _two_states(column: Column, written: Sequence[str]) -> tuple[State, ...]:
     )
 
 
-def positions(variable: Chance | Decision, column: Column) -> np.ndarray:
+def positions(variable: Chance | Decision, column: Column) -> Array:
     """Each row's state, by its position. NaN where the row has none."""
     found = np.full(len(column.values), np.nan)
     states = [state.name for state in listed_states(variable)]
