@@ -16,6 +16,10 @@ class Contradiction(ProblemError):
         self.chances = chances or {}  # Any that the message shows and that were computed, by what they are.
 
 
+class TableError(ProblemError):
+    """A fault in a table's own cells. The message may quote one, so it is for the table's owner alone."""
+
+
 class TooLarge(ProblemError):
     """The work would pass a stated limit. Raised before the memory is spent."""
 

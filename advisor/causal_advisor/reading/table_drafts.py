@@ -7,6 +7,7 @@ from causal_advisor.reading.quotations import UserText
 from causal_advisor.reading.replies import Unused
 from causal_tools import Problem, ProblemError
 from causal_tools.data.opening import table_of
+from causal_tools.errors import TableError
 from causal_tools.from_data import with_table
 from causal_tools.language.arguments import unquoted
 from causal_tools.language.arrows import ArrowQuestion
@@ -52,9 +53,7 @@ def attached(problem: Problem, data: Data | None) -> Problem:
 
 def for_the_llm(error: ProblemError) -> str:
     """A fault's words, less any cell's. One that only the table's owner can mend is theirs to hear."""
-    from causal_tools.data.numerals import Unreadable
-
-    if isinstance(error, Unreadable):
+    if isinstance(error, TableError):
         raise error
     return re.sub(r"(no level of .*?\.) (?:Did you mean|Use one of).*", r"\1 Use a level that is listed.", str(error))
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from causal_tools.data.columns import Column
 from causal_tools.data.identifiers import is_named_as_id, is_row_index, is_unique, words_of
 from causal_tools.data.order import row_keys
-from causal_tools.errors import ProblemError, TooLarge
+from causal_tools.errors import ProblemError, TableError, TooLarge
 from causal_tools.wording import listed
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ def expanded(
     counts = column.numbers()
     if len(bad := np.flatnonzero(~((counts >= 0) & (counts % 1 == 0)))):
         held = column.take(bad[:1]).texts()[0] or "nothing"
-        raise ProblemError(
+        raise TableError(
             f"line {lines[bad[0]]} of the count column {column.name!r} holds {held}. "
             "A count is a whole number, 0 or more. Correct it, or add count=none."
         )

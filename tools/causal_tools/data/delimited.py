@@ -23,7 +23,7 @@ from causal_tools.data.grids import (
     require_within_limits,
     without_empty_columns,
 )
-from causal_tools.errors import ProblemError
+from causal_tools.errors import ProblemError, TableError
 
 HEAD_BYTES = 4_000_000
 BLOCK_BYTES = 16_000_000
@@ -190,7 +190,7 @@ def _short_lines(layout: _Layout, rows: dict[int, list[str]]) -> list[int]:
             mend = "Add the cells that are missing, even if they are empty."
         else:
             continue
-        raise ProblemError(
+        raise TableError(
             f"line {line} has {len(row)} cells, ending in {row[-1]!r:.60}, but the header has {named}. {mend}"
         )
     return [line for line, row in rows.items() if len(row) < named]

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from causal_tools.data.columns import Kind
-from causal_tools.errors import ProblemError
+from causal_tools.errors import TableError
 from causal_tools.language.distributions import Array
 
 # Among words, only these mean that a value is missing: "none" and "-" may well be levels.
@@ -25,7 +25,7 @@ _FEW_MEASURES = 12
 _EITHER_WAY = r"^[-+]?(?:\d+|[1-9]\d{0,2}\.\d{3})$"
 
 
-class Unreadable(ProblemError):
+class Unreadable(TableError):
     """A column cannot be used as it stands. The rest of its table can."""
 
     def __init__(self, message: str, kind: Kind) -> None:

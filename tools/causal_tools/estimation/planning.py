@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from causal_tools.data.counts import count_column
 from causal_tools.data.opening import table_of
 from causal_tools.data.rows import Rows, rows_of
 from causal_tools.errors import ProblemError, unknown
@@ -258,7 +259,12 @@ def _by_the_graph(problem: Problem, plan: Plan, arrows: _Arrows) -> Plan | Findi
 
 
 def _other_columns(problem: Problem, plan: Plan) -> list[str]:
-    return [name for name in table_of(problem).names if name not in (plan.cause, plan.outcome)]
+    """Those that could be causes: not ids, counts or constants."""
+    table = table_of(problem)
+    others = [
+        s.name for s in table.summaries() if not s.is_id and s.kind != "text" and (s.distinct > 1 or s.is_partial)
+    ]
+    return [name for name in others if name not in (plan.cause, plan.outcome, count_column(table))]
 
 
 def _ask_what_came_before(problem: Problem, plan: Plan) -> Finding:
