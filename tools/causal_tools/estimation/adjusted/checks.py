@@ -9,7 +9,7 @@ from causal_tools.estimation.adjusted.means import Means, Population
 from causal_tools.estimation.adjusted.newton import inverse_of
 from causal_tools.estimation.adjusted.regression import standardised
 from causal_tools.estimation.adjusted.remarks import Remarks
-from causal_tools.estimation.adjusted.sample import Sample, is_fixed_within
+from causal_tools.estimation.adjusted.sample import Sample
 from causal_tools.estimation.least_squares import Array, Numbers
 from causal_tools.estimation.results import CannotEstimate, Check
 from causal_tools.spec.findings import Column, Table
@@ -71,7 +71,7 @@ def randomisation(sample: Sample) -> Check:
             np.add.at(totals, sample.clusters[rows], (block - mean)[:, 1:] * centred[rows, None])
         noise = totals.T @ totals
     inverse = inverse_of(noise)
-    chance = float(chdtrc(max(1, np.count_nonzero(np.diag(inverse))), max(pull @ inverse @ pull, 0)))
+    chance = float(chdtrc(max(1, int(np.count_nonzero(np.diag(inverse)))), max(float(pull @ inverse @ pull), 0)))
     # In standard deviations: between the arms, or for two standard deviations of a dose.
     gaps = np.abs(pull) / np.sqrt(np.maximum(np.diag(spread), 1e-9) * (centred @ centred))
     gaps *= 2 if sample.is_dose else 1 / centred.std()
@@ -93,7 +93,7 @@ def placebo(sample: Sample, seed: int) -> Check:
     matrix, clusters, cause = sample.design[:], sample.clusters, sample.cause - sample.cause.mean()
     if sample.size < matrix.shape[1] + 10 or not cause.any():
         return said.check("Placebo", None, "There are too few rows to try a shuffled treatment.")
-    if clusters is not None and is_fixed_within(clusters, cause):
+    if clusters is not None and sample.is_treated_by_unit:
         of_unit = np.bincount(clusters, cause) / np.bincount(clusters)
         fakes = rng.permuted(np.tile(of_unit, (PLACEBOS, 1)), axis=1)[:, clusters]
     else:

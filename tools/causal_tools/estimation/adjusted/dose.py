@@ -10,11 +10,11 @@ import numpy as np
 
 from causal_tools.estimation import least_squares
 from causal_tools.estimation.adjusted import reporting
-from causal_tools.estimation.adjusted.learners import MOST_TRAINING_ROWS, cross_fit
+from causal_tools.estimation.adjusted.learners import MOST_TRAINING_ROWS
 from causal_tools.estimation.adjusted.newton import inverse_of
 from causal_tools.estimation.adjusted.regression import coefficient_fit, determined, require_rows
 from causal_tools.estimation.adjusted.remarks import Remarks
-from causal_tools.estimation.adjusted.robust import folds_of
+from causal_tools.estimation.adjusted.robust import folds_of, predicted_by_fold
 from causal_tools.estimation.adjusted.sample import Sample
 from causal_tools.estimation.adjusted.sensitivity import AdjustedEffect
 from causal_tools.estimation.least_squares import Array, Fit, Numbers, interval
@@ -53,7 +53,7 @@ class Partialling:
         if self.folds is None:
             return values - design.times(inverse_of(design.gram(np.ones(design.size))) @ design.total(values))
         return np.asarray(
-            values - cross_fit(design, values, self.folds, learner=self.learner, seed=self.seed, stage=stage)[0]
+            values - predicted_by_fold(self.sample, values, self.folds, self.learner, self.seed, stage)[0]
         )
 
 
@@ -68,7 +68,7 @@ class Curve:
     def between(self, start: Array, end: Array) -> tuple[float, float]:
         """The change from one point of the basis to another, and its error."""
         step = end - start
-        return float(step @ self.coefficients), float(np.sqrt(max(step @ self.covariance @ step, 0)))
+        return float(step @ self.coefficients), max(float(step @ self.covariance @ step), 0) ** 0.5
 
 
 def _partialling(sample: Sample, options: Options) -> Partialling:
@@ -111,7 +111,6 @@ def slope(sample: Sample, options: Options, remarks: Remarks) -> AdjustedEffect:
         "least squares" if partial.folds is None else "a cross-fitted partially linear model",
         sample.size,
         float(fit.errors[-1]),
-        assumption=reporting.assumption(sample, options.is_randomised),
     )
     if not options.with_checks:
         return effect
@@ -155,7 +154,6 @@ def contrast(sample: Sample, between: tuple[float, float], options: Options, rem
         sample.size,
         error,
         (level + value, level),
-        reporting.assumption(sample, options.is_randomised),
     )
     _add_table(sample, curve, remarks)
     step = between[1] - between[0]
@@ -236,12 +234,11 @@ def _curve(partial: Partialling, dose_left: Array, outcome_left: Array | None) -
 
 def _grid(doses: Array) -> Array:
     distinct = np.unique(doses)
-    low, high = np.quantile(doses, [0.025, 0.975])
-    return (
-        distinct
-        if len(distinct) <= _POINTS
-        else np.linspace(*((low, high) if low < high else _support(doses)), _POINTS)
-    )
+    if len(distinct) <= _POINTS:
+        return distinct
+    low, high = np.quantile(doses, [0.025, 0.975]).tolist()
+    low, high = (low, high) if low < high else _support(doses)
+    return np.linspace(low, high, _POINTS)
 
 
 def _add_table(sample: Sample, curve: Curve, remarks: Remarks) -> None:

@@ -78,7 +78,6 @@ def estimate(
         scope.sample.size,
         means.error(),
         (float(means.values[1]), float(means.values[0])),
-        reporting.assumption(sample, is_randomised),
     )
     if sample.is_yes_no:
         add_ratios(means, remarks)
@@ -155,12 +154,11 @@ def _compared(
 ) -> tuple[Scope, Means, str]:
     """Choose the method, settle whom it can answer for, and run it."""
     sample = scope.sample
-    smaller_arm = min(np.count_nonzero(source) for source in sample.sources)
     if method == "regression" and scope.population != "all" and sample.design.terms:
         remarks.notes.append("One coefficient cannot tell the treated from the rest, so each arm has its own fit.")
         method = "standardisation"
     if not sample.design.terms or (is_randomised and method is None):
-        return _without_confounding(scope, is_randomised, method, smaller_arm, remarks)
+        return _without_confounding(scope, is_randomised, method, remarks)
 
     assign = partial(robust.assignment_of, learner=learner, seed=seed, is_randomised=is_randomised)
     strata = strata_of(sample) if method is None else None
@@ -169,9 +167,11 @@ def _compared(
     if strata is not None:
         scope, strata = overlap.within_exact_strata(scope, strata, remarks)
         return scope, exactly_standardised(scope.sample, scope.population, strata), "exact standardisation"
-    require_rows(np.count_nonzero(sample.recorded), sample.design.shape[1] + 1)
+    require_rows(int(sample.recorded.sum()), sample.design.shape[1] + 1)
     if method is None:
-        is_small = smaller_arm < _ROWS_TO_LEARN and sample.size < 10 * _ROWS_TO_LEARN and scope.population == "all"
+        is_small = (
+            sample.smaller_arm < _ROWS_TO_LEARN and sample.size < 10 * _ROWS_TO_LEARN and scope.population == "all"
+        )
         method = "regression" if is_small else "doubly_robust"
     if method == "regression":
         return _by_coefficient(scope if is_randomised else overlap.over_all_rows(scope, assign, remarks), remarks)
@@ -192,13 +192,13 @@ def _compared(
 
 
 def _without_confounding(
-    scope: Scope, is_randomised: bool, method: str | None, smaller_arm: int, remarks: Remarks
+    scope: Scope, is_randomised: bool, method: str | None, remarks: Remarks
 ) -> tuple[Scope, Means, str]:
     sample, width = scope.sample, scope.sample.design.shape[1]
     if method == "regression":
         return _by_coefficient(scope, remarks)
     words = "a randomised comparison" if is_randomised else "a plain comparison of means"
-    if width > 1 and smaller_arm >= _ROWS_A_TERM * width:
+    if width > 1 and sample.smaller_arm >= _ROWS_A_TERM * width:
         return scope, standardised(sample, scope.population, is_logistic=False), f"{words}, with Lin's adjustment"
     if width > 1 and np.count_nonzero(sample.recorded) >= _ROWS_A_TERM * width:
         return scope, coefficient_means(sample, coefficient_fit(sample)), f"{words}, adjusted by least squares"

@@ -10,7 +10,7 @@ from causal_tools.errors import ProblemError, unknown
 from causal_tools.estimation.adjusted.design import Design, glance, weighted_gram
 from causal_tools.estimation.adjusted.newton import expit, logistic, minimise
 from causal_tools.estimation.adjusted.smoothing import Link, Predictor, curved, curved_together, straight
-from causal_tools.estimation.least_squares import Array, Numbers
+from causal_tools.estimation.least_squares import CHUNK, Array, Numbers
 
 LEARNERS = ("stack", "linear", "boosted")
 MOST_TRAINING_ROWS = 200_000  # For all but the linear learner, which uses every row.
@@ -55,12 +55,16 @@ def cross_fit(
     folds: Numbers,
     *,
     arms: Numbers | None = None,
+    clusters: Numbers | None = None,
     is_yes_no: bool = False,
     learner: str | None = None,
     seed: int = 0,
     stage: str = "Fitting",
 ) -> Array:
-    """Predictions indexed [arm, row], with one arm if `arms` is None. A row whose target is NaN is only predicted."""
+    """Predictions indexed [arm, row], with one arm if `arms` is None. A row whose target is NaN is only predicted.
+
+    With `clusters`, rows that echo others of their unit count for less in choosing how far a model may bend.
+    """
     learner, sides = learner_named(learner), 1 if arms is None else 2
     arms = np.zeros(design.size, dtype=bool) if arms is None else arms
     progress.report(stage, 0)
@@ -71,7 +75,8 @@ def cross_fit(
     from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
     rows = _training_rows(design, target, arms, seed)
-    members = _members(learner, target[rows], sides, is_yes_no, seed)
+    repeats = 1.0 if clusters is None else _repeats(target[rows], arms[rows], clusters[rows])
+    members = _members(learner, target[rows], sides, is_yes_no, repeats, seed)
     with threadpool_limits(1):  # Threads slow these many small fits, and badly so on a busy machine.
         predictors, known = _stacked(
             members, design[rows], target[rows].astype(np.float64), arms[rows], folds[rows], folds.max() + 1, stage
@@ -97,9 +102,7 @@ def _linear(
     penalty = 1.0 if is_yes_no else 0.01
     starts = np.zeros((sides, width))
     for side in range(sides if is_yes_no else 0):
-        among = known & (arms == side)
-        loss = logistic(target, None if among.all() else among)
-        starts[side] = minimise(design, loss, penalty=penalty, tolerance=width / 2).coefficients
+        starts[side] = _logistic_start(design, target, known & (arms == side), penalty)
     pulls, grams = np.zeros((count, sides, width)), np.zeros((count, sides, width, width))
     cells = np.where(known, folds * sides + arms, -1)
     for rows, block in design.blocks():
@@ -119,6 +122,16 @@ def _linear(
     return [partial(predict, coefficients) for coefficients in fitted]
 
 
+def _logistic_start(design: Design, target: Numbers, among: Numbers, penalty: float) -> Array:
+    """Near enough for one more step to finish. A long table starts from the fit to every eighth row."""
+    start, tolerance = None, design.shape[1] / 2
+    if design.size > CHUNK:
+        some = np.arange(0, design.size, 8)
+        start, tolerance = _logistic_start(design.take(some), target[some], among[some], penalty), 30 * tolerance
+    loss = logistic(target, None if among.all() else among)
+    return minimise(design, loss, penalty=penalty, tolerance=tolerance, start=start).coefficients
+
+
 def _training_rows(design: Design, target: Numbers, arms: Numbers, seed: int) -> Numbers:
     """All rows with a target, or a draw of them in which a small arm is kept whole."""
     known, most = ~np.isnan(target), min(MOST_TRAINING_ROWS, _MOST_TRAINING_CELLS // design.shape[1])
@@ -130,16 +143,22 @@ def _training_rows(design: Design, target: Numbers, arms: Numbers, seed: int) ->
     return np.sort(np.concatenate([rng.choice(*draw, replace=False) for draw in zip(pools, sizes, strict=True)]))
 
 
-def _members(learner: str, target: Numbers, sides: int, is_yes_no: bool, seed: int) -> list[Member]:
+def _repeats(target: Numbers, arms: Numbers, clusters: Numbers) -> float:
+    """The design effect: how many rows tell as much as one independent row."""
+    left = target - (np.bincount(arms, target) / np.maximum(np.bincount(arms), 1))[arms.astype(int)]
+    return max(1.0, float((np.bincount(clusters, left) ** 2).sum() / (left @ left or 1)))
+
+
+def _members(learner: str, target: Numbers, sides: int, is_yes_no: bool, repeats: float, seed: int) -> list[Member]:
     link: Link = "logit" if is_yes_no else "identity"
     members: list[Member] = []
     if learner == "stack":
-        members += [partial(_apart, partial(fit, link=link), sides) for fit in (straight, curved)]
+        members += [partial(_apart, partial(fit, link=link, repeats=repeats), sides) for fit in (straight, curved)]
         if sides == 2:
-            members.append(partial(curved_together, link=link))
+            members.append(partial(curved_together, link=link, repeats=repeats))
         if not is_yes_no and glance(target).mean() > 0:
-            members.append(partial(_apart, _multiplying, sides))
-    if learner == "boosted" or len(target) >= _ROWS_FOR_TREES:
+            members.append(partial(_apart, partial(_multiplying, repeats=repeats), sides))
+    if learner == "boosted" or len(target) >= repeats * _ROWS_FOR_TREES:
         import sklearn.ensemble  # noqa: F401  Loaded now, so that the limit on threads reaches it.
 
         members.append(partial(_apart, partial(_boosted, is_yes_no=is_yes_no, seed=seed), sides))
@@ -159,9 +178,9 @@ def _apart(
     return lambda rows: np.column_stack([predict(rows) for predict in predictors])
 
 
-def _multiplying(matrix: Array, target: Array) -> Predictor:
+def _multiplying(matrix: Array, target: Array, *, repeats: float) -> Predictor:
     """For amounts such as sales, on which covariates act in proportion."""
-    return straight(matrix, target, "log" if target.mean() > target.std() / 10 else "identity")
+    return straight(matrix, target, "log" if target.mean() > target.std() / 10 else "identity", repeats)
 
 
 def _boosted(matrix: Array, target: Array, *, is_yes_no: bool, seed: int) -> Predictor:

@@ -76,7 +76,7 @@ def allowing_for_rarity(sample: Sample, covariance: Array) -> Array:
         size, events = np.count_nonzero(rows), sample.outcome.sum(where=rows)
         if min(events, size - events) < _RARE:
             floor[side] = (events + 1) * (size - events + 1) / (size + 2) ** 3
-    return covariance + np.diag(np.maximum(floor - np.diag(covariance), 0))
+    return np.asarray(covariance + np.diag(np.maximum(floor - np.diag(covariance), 0)))
 
 
 def by_unit(influence: Array, clusters: Numbers | None) -> Array:

@@ -97,7 +97,7 @@ def _without(scope: Scope, groupings: Iterable[_Grouping], remarks: Remarks) -> 
 def _empty_levels(sample: Sample) -> Iterator[_Grouping]:
     for column in sample.covariates:
         if (codes := codes_of(sample, column)) is not None:
-            yield (column,), codes, plainly_empty(sample, codes).any(axis=0)
+            yield (column,), codes, np.asarray(plainly_empty(sample, codes).any(axis=0))
 
 
 def _stratum_name(sample: Sample, columns: tuple[Column, ...], row: int) -> str:
@@ -126,11 +126,11 @@ def _no_overlap(sample: Sample) -> CannotEstimate:
 def without_counterparts(sample: Sample, assignment: Assignment) -> Mask:
     """The rows for which an arm is a tenth as likely as usual, and less likely than for nearly all who are in it."""
     lacking = np.zeros(sample.size, dtype=bool)
+    strays = min(30, 1 + sample.smaller_arm // 200)
     for side, source in enumerate(sample.sources):
         chance = assignment.chance(side)
         inside = chance[source]
-        strays = min(30, 1 + len(inside) // 200)
-        lacking |= chance < min(np.partition(inside, strays)[strays], len(inside) / sample.size / 10)
+        lacking |= chance < min(np.partition(inside, strays)[strays], min(len(inside) / sample.size, 0.5) / 10)
     return lacking
 
 
@@ -148,7 +148,7 @@ def within_overlap(
         return Scope(sample, population, assignment, scope.is_narrowed)
 
     arms = _ARMS if may_turn and population == "all" else ()
-    fallback = next((arm for arm in arms if _share(sample, lacking, arm) <= TOLERATED), None)
+    fallback = next((arm for arm in arms if _share(sample, lacking, arm) <= max(TOLERATED / 2, share / 3)), None)
     is_narrowed = share > TOLERATED and not fallback
     population = fallback or population
     # Rows far from the population would only bend the models, so they go even if it is kept whole.
@@ -164,10 +164,14 @@ def within_overlap(
         whom = "everyone" if scope.population == "all" else f"all the {scope.population}"
         rows = "rows" if scope.population == "all" else "them"
         instead = f"the {fallback}" if fallback else "the rest"
+        many = remarks.share("Rows without counterparts", share)
         remarks.warnings.append(
-            f"The effect on {whom} cannot be had from this table, because {remarks.share('Rows without counterparts', share)} of {rows} "
+            f"The effect on {whom} cannot be had from this table, because {many} of {rows} "
             f"have next to no counterparts in the other arm. This is the effect on {instead} alone."
         )
+    if not is_narrowed:
+        unused = remarks.amount("Rows set aside", sample.size - narrowed.size)
+        remarks.notes.append(f"{unused} rows are unlike any of the {population}, and were set aside.")
     _warn_of_extrapolation(left, remarks)
     return Scope(narrowed, population, assignment, scope.is_narrowed or is_narrowed)
 
@@ -201,9 +205,7 @@ def _verdict(share: float, is_narrowed: bool) -> Check:
     said = Remarks()
     if is_narrowed:
         return said.check("Overlap", False, "Some strata lack treated or untreated rows, and were left out.")
-    words = (
-        f"{said.share('Rows with counterparts', 1 - share)} of the rows asked about have others like them in both arms."
-    )
+    words = f"{said.share('Rows with counterparts', 1 - share)} of the rows have others like them in both arms."
     return said.check(
         "Overlap", share <= TOLERATED, f"No fault found: {words}" if share <= TOLERATED else f"Only {words}"
     )

@@ -1,6 +1,7 @@
 """What there is to say beside an estimate. A number gets into a sentence only by being recorded as a figure."""
 
 from dataclasses import dataclass, field
+from typing import SupportsFloat
 
 from causal_tools import wording
 from causal_tools.estimation.results import Check
@@ -18,7 +19,7 @@ class Remarks:
     figures: list[Figure] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
 
-    def amount(self, label: str, value: float, unit: str | None = None) -> str:
+    def amount(self, label: str, value: SupportsFloat, unit: str | None = None) -> str:
         if (figure := Figure(label=label, value=float(value), unit=unit)) not in self.figures:
             self.figures.append(figure)
         return wording.amount(float(value), unit, 3)

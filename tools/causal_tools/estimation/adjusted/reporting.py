@@ -8,7 +8,6 @@ from causal_tools.estimation.adjusted.remarks import Remarks
 from causal_tools.estimation.adjusted.sample import Sample
 from causal_tools.estimation.adjusted.sensitivity import AdjustedEffect, exposure_of, hidden_confounder
 from causal_tools.estimation.least_squares import Fit
-from causal_tools.wording import listed
 
 
 def is_still_randomised(sample: Sample, is_randomised: bool, remarks: Remarks) -> bool:
@@ -18,13 +17,6 @@ def is_still_randomised(sample: Sample, is_randomised: bool, remarks: Remarks) -
     if not check.passed:
         remarks.warnings.append(check.words)
     return bool(check.passed)
-
-
-def assumption(sample: Sample, is_randomised: bool) -> str:
-    if is_randomised:
-        return f"{sample.cause_name} was assigned at random."
-    names = listed((column.name for column in sample.covariates), most=6)
-    return f"Nothing {f'but {names} ' if names else ''}drives both {sample.cause_name} and {sample.outcome_name}."
 
 
 def add_fit(fit: Fit, remarks: Remarks) -> None:
@@ -44,12 +36,11 @@ def checked(
 
 
 def with_remarks(effect: AdjustedEffect, remarks: Remarks) -> AdjustedEffect:
-    figures = (*remarks.figures, *(figure for check in remarks.checks for figure in check.figures))
     return replace(
         effect,
         warnings=tuple(remarks.warnings),
         notes=tuple(remarks.notes),
         checks=tuple(remarks.checks),
-        figures=figures,
+        figures=tuple(remarks.figures),
         tables=tuple(remarks.tables),
     )

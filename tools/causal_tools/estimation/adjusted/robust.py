@@ -32,13 +32,37 @@ def folds_of(sample: Sample, seed: int) -> Numbers:
     return make_folds(sample.size, clusters, arms=None if sample.is_dose else sample.cause, seed=seed)
 
 
+def predicted_by_fold(
+    sample: Sample,
+    target: Numbers,
+    folds: Numbers,
+    learner: str | None,
+    seed: int,
+    stage: str,
+    *,
+    arms: Numbers | None = None,
+    is_yes_no: bool = False,
+) -> Array:
+    """Where whole units are treated, it is the number of units that limits what can be learnt of confounding."""
+    clusters = sample.clusters if sample.is_treated_by_unit else None
+    return cross_fit(
+        sample.design,
+        target,
+        folds,
+        arms=arms,
+        clusters=clusters,
+        is_yes_no=is_yes_no,
+        learner=learner,
+        seed=seed,
+        stage=stage,
+    )
+
+
 def assignment_of(sample: Sample, learner: str | None, seed: int, *, is_randomised: bool = False) -> Assignment:
     folds = folds_of(sample, seed)
 
     def chances(target: Numbers, arms: Numbers | None, stage: str) -> Array:
-        return cross_fit(
-            sample.design, target, folds, arms=arms, is_yes_no=True, learner=learner, seed=seed, stage=stage
-        )
+        return predicted_by_fold(sample, target, folds, learner, seed, stage, arms=arms, is_yes_no=True)
 
     if is_randomised or not sample.design.terms:
         propensity = np.full(sample.size, sample.cause.mean())
@@ -49,15 +73,9 @@ def assignment_of(sample: Sample, learner: str | None, seed: int, *, is_randomis
 
 
 def predicted_outcomes(sample: Sample, folds: Numbers, learner: str | None, seed: int) -> Array:
-    return cross_fit(
-        sample.design,
-        sample.outcome,
-        folds,
-        arms=sample.cause,
-        is_yes_no=sample.is_yes_no,
-        learner=learner,
-        seed=seed,
-        stage="Modelling the outcome",
+    stage = "Modelling the outcome"
+    return predicted_by_fold(
+        sample, sample.outcome, folds, learner, seed, stage, arms=sample.cause, is_yes_no=sample.is_yes_no
     )
 
 

@@ -49,6 +49,14 @@ class Sample:
         """The untreated rows with an outcome, and the treated. Whatever comes in pairs is in this order."""
         return self.recorded & ~self.cause, self.recorded & self.cause
 
+    @cached_property
+    def is_treated_by_unit(self) -> bool:
+        return self.clusters is not None and is_fixed_within(self.clusters, self.cause)
+
+    @property
+    def smaller_arm(self) -> int:
+        return min(int(np.count_nonzero(source)) for source in self.sources)
+
     def take(self, keep: Mask) -> "Sample":
         if keep.all():
             return self
@@ -88,6 +96,7 @@ def sample_of(
         count = remarks.amount(f"Rows with no {cause.name}", lost)
         remarks.tell(f"{count} rows have no value of {cause.name}, and were left out.", lost / size)
     causes, clusters = _causes(cause, known), _clusters(units)
+    covariates = sorted(covariates, key=lambda column: column.name)  # Their order must not change the answer.
     kept = [column for column in covariates if _is_fit_to_use(column, results, remarks)]
     ids = [column for column in kept if clusters is not None and _names_the_units(column, clusters)]
     if ids and clusters is not None and is_fixed_within(clusters[known], causes[known]):

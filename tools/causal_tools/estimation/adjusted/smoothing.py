@@ -22,24 +22,24 @@ _MOST_STRIKING = 20  # Other pairs, which must stand out by themselves.
 _ROUNDS = 12
 
 
-def straight(matrix: Array, target: Array, link: Link) -> Predictor:
-    """`matrix` begins with a column of ones, here and below."""
-    return _fitted(matrix, np.r_[_FREE, np.full(matrix.shape[1] - 1, _STRAIGHT)], target, link)
+def straight(matrix: Array, target: Array, link: Link, repeats: float = 1) -> Predictor:
+    """Here and below, `matrix` begins with a column of ones, and `repeats` rows tell as much as one independent row."""
+    return _fitted(matrix, np.r_[_FREE, np.full(matrix.shape[1] - 1, _STRAIGHT)], target, link, repeats)
 
 
-def curved(matrix: Array, target: Array, link: Link) -> Predictor:
+def curved(matrix: Array, target: Array, link: Link, repeats: float = 1) -> Predictor:
     expand, groups = _expansion(matrix, target)
-    predict = _fitted(expand(matrix), groups, target, link)
+    predict = _fitted(expand(matrix), groups, target, link, repeats)
     return lambda rows: predict(expand(rows))
 
 
-def curved_together(matrix: Array, target: Array, arm: Numbers, link: Link) -> Predictor:
+def curved_together(matrix: Array, target: Array, arm: Numbers, link: Link, repeats: float = 1) -> Predictor:
     """One surface for both arms, and a straight difference between them. Predicts a column for each."""
     means = np.array([target[~arm].mean(), target[arm].mean()])
     expand, groups = _expansion(matrix, target - means[arm.astype(int)])
     share = arm.mean()
     groups = np.r_[groups, _FREE, np.full(matrix.shape[1] - 1, _BY_ARM)]
-    predict = _fitted(np.hstack([expand(matrix), matrix * (arm - share)[:, None]]), groups, target, link)
+    predict = _fitted(np.hstack([expand(matrix), matrix * (arm - share)[:, None]]), groups, target, link, repeats)
 
     def both(rows: Array) -> Array:
         shared = expand(rows)
@@ -87,7 +87,7 @@ def _expansion(matrix: Array, target: Array) -> tuple[Predictor, Numbers]:
     return expand, np.r_[fixed, _FIRST_CURVE + np.repeat(np.arange(len(bending)), count)]
 
 
-def _fitted(basis: Array, groups: Numbers, target: Array, link: Link) -> Predictor:
+def _fitted(basis: Array, groups: Numbers, target: Array, link: Link, repeats: float = 1) -> Predictor:
     size, width = basis.shape
     centre = target.mean() if link == "identity" else 0.0
     scale = {"identity": target.std() or 1.0, "logit": 1.0, "log": target.mean()}[link]
@@ -113,7 +113,7 @@ def _fitted(basis: Array, groups: Numbers, target: Array, link: Link) -> Predict
         mean = mean_at(basis @ coefficients)
         if link != "identity" and (turn < 4 or turn % 2):
             gram = weighted_gram(basis, mean * (1 - mean) if link == "logit" else mean**2)
-        penalties = np.where(is_free, 1e-6, np.maximum(noise / variances, 1e-9 * size))
+        penalties = np.where(is_free, 1e-6, np.maximum(repeats * noise / variances, 1e-9 * size))
         inverse = np.linalg.inv(gram + np.diag(penalties))
         step = inverse @ (((target - mean) * (mean if link == "log" else 1)) @ basis - penalties * coefficients)
         if link != "identity":

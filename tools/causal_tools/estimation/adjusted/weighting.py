@@ -57,7 +57,7 @@ def matched(sample: Sample, population: Population) -> Means:
     def weights(source: Mask) -> Array:
         distinct, which, ties = np.unique(index[source], return_inverse=True, return_counts=True)
         nearest = np.searchsorted((distinct[1:] + distinct[:-1]) / 2, np.sort(index[target & ~source]))
-        uses = 1.0 * (target & source)
+        uses = (target & source).astype(np.float64)
         uses[source] += (np.bincount(nearest, minlength=len(distinct)) / ties)[which]
         return uses
 
