@@ -32,6 +32,7 @@ from causal_tools import ProblemError
 _HELP = """\
 Describe a decision, or what causes what. Then follow up:
 “what if the survey cost 60k?”, “why not launch blind?”, “no, it's 30%”.
+With a table, ask of its columns: “does price affect sales?”, “which 100 rows should get the offer?”.
 
   interview         build the problem step by step
   full              every table and disclosure of the last advice
@@ -74,8 +75,9 @@ class _Chat:
         self.service_failed = False
 
     def greet(self) -> None:
-        opening = f"Ask about {self._model.name}" if self._model else "Describe a decision"
-        _say(f"{opening} in plain words. Type interview to be asked step by step, help for more, or quit.")
+        opening = f"Ask about {file.name}" if (file := self._data or self._model) else "Describe a decision"
+        offer = "" if self._data else "interview to be asked step by step, "
+        _say(f"{opening} in plain words. Type {offer}help for more, or quit.")
         if not self._advisor.uses_an_llm:
             _say(f"No LLM is connected, so I read only plain wording. {CONNECT}")
         print(flush=True)

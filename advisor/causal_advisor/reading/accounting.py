@@ -12,6 +12,8 @@ from causal_advisor.text.quantities import Quantity
 from causal_advisor.text.words import stems
 from causal_tools.wording import listed, quoted
 
+RESTATES = "It agrees with the counts beside it."  # From the built-in reader, this excuses even a chance.
+
 _OF_CHANCE = re.compile(
     r"chance|probab|likel|odds|of the time|\brisk of|sensitiv|specific|prevalen|\btimes? (?:in|out of)", re.I
 )
@@ -90,6 +92,8 @@ def account_for(books: Books, start: int) -> Account:
 
 def _what_matters(books: Books, quantity: Quantity, excuse: Unused, event_stems: frozenset[str]) -> str | None:
     """Whether it is a chance or a count that no reason can excuse."""
+    if books.is_trusted and excuse.reason == RESTATES:
+        return None
     text = books.text
     before = text.text[text.sentence_of(quantity)[0] : quantity.start]
     if books.takes_facts and quantity.form == "plain" and _STATISTIC.search(before):

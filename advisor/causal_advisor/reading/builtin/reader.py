@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 from causal_advisor.advice.model import Provenance
-from causal_advisor.reading.builtin.causal.reading import RESTATES
 from causal_advisor.reading.builtin.causal.story import story_in
 from causal_advisor.reading.builtin.follow_ups import read_follow_up
 from causal_advisor.reading.builtin.grammar.ledger import Ledger
@@ -36,6 +35,8 @@ _CONTINUES = re.compile(
 
 
 def read_by_rules(message: str, context: Context) -> Outcome:
+    if context.data is not None:
+        return Outcome((_about_the_table(message, context),), _BUILT_IN)
     if context.problem is None or len(message) > _LONGEST_FOLLOW_UP:
         alone = _as_a_problem(message, message, context)
         together = None if _is_clear(alone) or context.problem else _with_earlier_messages(message, context)
@@ -51,17 +52,27 @@ def read_by_rules(message: str, context: Context) -> Outcome:
     return Outcome((reading,), _BUILT_IN, None if reading.doubts else follow_up.to_confirm)
 
 
+def _about_the_table(message: str, context: Context) -> Reading:
+    from causal_advisor.reading.builtin.data.reading import read_about_a_table  # It imports polars.
+
+    read = read_about_a_table(message, context)
+    if context.problem and read.draft.doubts and len(message) <= _LONGEST_FOLLOW_UP:
+        # "Why?" needs no table. Nor do the usual questions about a model that came with it.
+        follow_up = read_follow_up(message, context)
+        is_its_own = not (read.has_a_question and isinstance(follow_up.reply, Amend))
+        if follow_up.is_clear and is_its_own and not follow_up.to_confirm:
+            return check_reply(follow_up.reply, message, context, is_trusted=True)
+    reading = check_reply(read.draft, message, context, is_trusted=True)
+    return replace(reading, left_out=read.set_aside, starts_afresh=False)  # The next turn needs every message.
+
+
 def _as_a_problem(text: str, message: str, context: Context) -> Reading:
     reply = read_problem(text)
     reading = check_reply(reply, message, context, is_trusted=True)
     if isinstance(reply, Draft) and reply.problem and reply.problem.model.arrows and not reading.problem:
         # Its names are the user's own, so a fault such as a misspelt query can be shown.
         return replace(reading, doubts=(*reply.doubts, *map(capitalised, reading.faults[-1:])) or reading.doubts)
-    # The account doubts any spare chance in a table, but these were checked against the counts in their rows.
-    unused = reply.unused if isinstance(reply, Draft) else ()
-    checked = tuple(f"The {excuse.quote} in " for excuse in unused if excuse.reason == RESTATES)
-    doubts, unplaced = (tuple(d for d in of if not d.startswith(checked)) for of in (reading.doubts, reading.unplaced))
-    return replace(reading, doubts=doubts, unplaced=unplaced)
+    return reading
 
 
 def _is_clear(reading: Reading) -> bool:

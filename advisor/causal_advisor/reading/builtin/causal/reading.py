@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 
+from causal_advisor.reading.accounting import RESTATES
 from causal_advisor.reading.builtin.causal.asks import Ask, Scene, queries_for
 from causal_advisor.reading.builtin.causal.counts import Counts, counts_in
 from causal_advisor.reading.builtin.causal.graphs import complete_for_an_effect, graph_of, network_of
@@ -24,7 +25,6 @@ from causal_tools.wording import listed, quoted
 
 NO_GRAPH = "This asks about cause and effect. Which things cause which? Write each as “A causes B”, or as A -> B."
 _OR_GO_ON = " In a chat, “go ahead” sets it aside."
-RESTATES = "It agrees with the counts beside it."
 _NO_QUESTION = (
     "What would you like to know? You can ask whether the effect of A on B can be estimated, what to adjust for, "
     "or what the effect is."

@@ -11,7 +11,7 @@ ARROW = re.compile(r"\s*(<[-–—=]+>|[-–—=]+>|<[-–—]+|[→←↔⟶⇒
 
 _SEEN = r"(?:measured|observed|recorded|logged|tracked|observable|available|in (?:the|our|my) data(?:set)?)"
 _UNSEEN = rf"(?:hidden|latent|unknown|un{_SEEN}|(?:not|never) (?:be )?{_SEEN})"
-_RANDOM = r"(?:randomi[sz]ed|randomly (?:assigned|allocated)|(?:assigned|allocated|given) (?:at random|randomly))"
+RANDOM = r"(?:randomi[sz]ed|randomly (?:assigned|allocated)|(?:assigned|allocated|given) (?:at random|randomly))"
 _BE = r"(?:is|are|was|were)"
 _ACTS = (
     r"(?:(?:cause|affect|influence|drive|determine|impact|raise|increase|reduce|decrease|lower|improve|boost|prevent"
@@ -25,7 +25,7 @@ _VERBS = {
     "follows": rf"depends? on|{_BE} {_SOFTLY}(?:caused|affected|influenced|driven|determined) by",
     "hidden": rf"(?:{_BE} (?:both |all |also )?|can(?=not) ?|(?<=\w )(?=un{_SEEN}$)){_UNSEEN}",
     "measured": rf"{_BE} (?:both |all |also )?{_SEEN}",
-    "randomised": rf"{_BE} {_RANDOM}",
+    "randomised": rf"{_BE} {RANDOM}",
     "sole": rf"{_BE} the only (?:confounder|common cause)s?",
     "confounder": rf"{_BE} (?:a confounder|confounders)",
     "mediator": rf"{_BE} (?:a mediator|mediators)",
@@ -52,14 +52,14 @@ _FORMS = (
     ("measured", rf"(?:{_SEEN}(?: variables?)?:|{_WE}(?:measured?|observed?|record(?:ed)?|have data on)) (.+)"),
     ("randomised", rf"{_WE}(?:randomi[sz]ed|randomly assigned) (.+)"),
     ("trial", rf"(?:this|it) {_BE} a randomi[sz]ed (?:controlled )?(?:trial|experiment)"),
-    ("trial", rf"(?:patients|people|users|customers|participants|subjects|students|visitors) were {_RANDOM}"),
+    ("trial", rf"(?:patients|people|users|customers|participants|subjects|students|visitors) were {RANDOM}"),
     ("shares", rf"there is an? {_UNSEEN} (?:common cause|confounder) (?:of|between) (.+ and .+)"),
     ("shares", rf"(.+ and .+) (?:share|have) an? {_UNSEEN} (?:common cause|confounder)"),
     ("treatment", r"the (?:treatment|cause|exposure|option)s?(?: is| are|:) (.+)"),
     ("outcome", r"(?:the )?outcome(?: is|:) (.+)"),
     ("counted", r"(?:the |each )?(?:cells?|first number) (?:counts?|shows?) (.+)"),
 )
-_NOTES = {"hidden": _UNSEEN, "measured": _SEEN, "randomised": _RANDOM, "treatment": "exposure|treatment"}
+_NOTES = {"hidden": _UNSEEN, "measured": _SEEN, "randomised": RANDOM, "treatment": "exposure|treatment"}
 _NOTES |= {"outcome": "outcome"}
 _NOTED = re.compile(r"(.+?)(?: ?[(\[]([^()\[\]]+)[)\]])?")
 _ROUTE = re.compile(r"(.+?),? (?P<also>(?:both )?directly and (?:also )?)?(?P<only>only )?(?:through|via) (.+)", re.I)

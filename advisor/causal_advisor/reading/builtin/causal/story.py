@@ -11,11 +11,10 @@ from causal_advisor.reading.builtin.grammar.ledger import Ledger, Unclear
 from causal_advisor.reading.builtin.grammar.sentences import sentences_of
 from causal_advisor.reading.builtin.later.words import NEGATIONS, lowered, vocabulary
 from causal_advisor.text.tables import PastedTable, find_tables
-from causal_tools.registry import TOOLS
+from causal_tools.registry import DATA_TOOLS, TOOLS
 
-_TYPED = re.compile(
-    rf"\b(?:{'|'.join(tool.name for tool in TOOLS)})\((?:[^()]|\([^()]*\))*\)(?: *[<>]=? *-?[0-9]*\.?[0-9]+)?"
-)
+_TOOL = "|".join(tool.name for tool in (*TOOLS, *DATA_TOOLS))
+TYPED = re.compile(rf"\b(?:{_TOOL})\((?:[^()]|\([^()]*\))*\)(?: *[<>]=? *-?[0-9]*\.?[0-9]+)?")
 _BEFORE_A_QUESTION = re.compile(
     r"(?:[,:] (?:and |so )?| [-–—] | and )(?=(?:what|which|is|are|can|should|does|do|how|give)\b)", re.IGNORECASE
 )
@@ -55,7 +54,7 @@ class Story:
 def story_in(ledger: Ledger) -> Story:
     text = ledger.text
     story = Story(tuple(table for table in find_tables(text) if not ARROW.search(text, table.start, table.end)))
-    typed = list(_TYPED.finditer(text))
+    typed = list(TYPED.finditer(text))
     story.asks += [(query[0], query[0]) for query in typed]
     for start, end in [*(query.span() for query in typed), *((table.start, table.end) for table in story.tables)]:
         text = text[:start] + "\n" * (end - start) + text[end:]
@@ -69,10 +68,15 @@ def story_in(ledger: Ledger) -> Story:
     return story
 
 
-def _read(quote: str, story: Story, before: list[Said], *, is_question: bool) -> None:
-    words = re.sub(r"\*\*|`|^\W*dag *\{ *", "", quote.replace("’", "'"))
+def spelt_out(words: str) -> str:
+    words = words.replace("’", "'")
     for short, full in ((r"\bcan't", "cannot"), (r"n't\b", " not"), (r"\b(what|there|that|here|it)'s", r"\1 is")):
         words = re.sub(short, full, words.replace("'m ", " am ").replace("'d like", " would like"), flags=re.IGNORECASE)
+    return words
+
+
+def _read(quote: str, story: Story, before: list[Said], *, is_question: bool) -> None:
+    words = spelt_out(re.sub(r"\*\*|`|^\W*dag *\{ *", "", quote))
     words = words.strip(" }") if ARROW.search(words) else " ".join(words.split()).strip("{}")
     if len(words) > _LONGEST_SENTENCE:
         story.unread.append(quote)
