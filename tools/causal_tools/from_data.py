@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from causal_tools.data.declaring import with_columns_declared
 from causal_tools.data.opening import attach
@@ -14,14 +15,22 @@ from causal_tools.problem import Problem
 from causal_tools.registry import Query
 from causal_tools.spec.findings import Finding
 
+if TYPE_CHECKING:
+    from causal_tools.fitting.fitted import Fitted
+
 
 @dataclass(frozen=True)
 class Working:
     """The problem that a query is put to, and what the table did to it."""
 
     problem: Problem
-    basis: str | None = None
-    notes: tuple[str, ...] = ()
+    fit: "Fitted | None" = None
+
+    @property
+    def to_stress(self) -> Problem:
+        """For a decision, the fitted chances' own spread gives the chance that each option is best."""
+        has_a_decision = any(variable.kind == "decision" for variable in self.problem.model.variables)
+        return (self.fit and has_a_decision and self.fit.uncertain) or self.problem
 
 
 def beside(problem: Problem, path: str | PathLike[str]) -> Problem:
@@ -65,11 +74,27 @@ def _fitted(problem: Problem, query: Query, seed: int) -> Working | Finding:
         fit = fitted(problem, [query.text], seed)
     except CannotEstimate as reason:
         return unknowable("This table cannot answer that.", str(reason))
-    return Working(fit.problem, fit.basis, fit.notes)
+    return Working(fit.problem, fit)
 
 
-def with_its_basis(finding: Finding, working: Working) -> Finding:
-    if working.basis is None:
+def with_what_was_learned(finding: Finding, query: Query, working: Working, seed: int) -> Finding:
+    """A value from a fitted model is an estimate, so it gets an interval before anything is compared with it."""
+    if (fit := working.fit) is None:
         return finding
-    facts = finding.facts and finding.facts.model_copy(update={"basis": working.basis})
-    return finding.model_copy(update={"facts": facts, "notes": (*finding.notes, *working.notes)})
+    from causal_tools.fitting.ranges import with_luck
+
+    finding = with_luck(finding, fit, query, seed)
+    is_an_estimate = finding.interval is not None and finding.choice is None
+    method = (
+        f"Estimate, from a model fitted to {fit.rows:,} rows."
+        if is_an_estimate
+        else finding.facts and finding.facts.method
+    )
+    return finding.model_copy(
+        update={
+            "guarantee": finding.guarantee.model_copy(update={"method": "estimate"} if is_an_estimate else {}),
+            "headline": (*finding.headline, *fit.warnings) if finding.headline else (),
+            "notes": (*finding.notes, *(note for note in fit.notes if note not in fit.warnings)),
+            "facts": finding.facts and finding.facts.model_copy(update={"basis": fit.basis, "method": method}),
+        }
+    )

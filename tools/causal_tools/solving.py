@@ -1,11 +1,12 @@
 """Load a problem, check it, and answer a query on it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from os import PathLike
 
 from causal_tools.errors import ProblemError, TooLarge
 from causal_tools.files.formats import read_problem
-from causal_tools.from_data import beside, with_its_basis, with_table, working_for
+from causal_tools.from_data import beside, with_table, with_what_was_learned, working_for
 from causal_tools.language.distributions import Draws
 from causal_tools.problem import Problem
 from causal_tools.registry import Query, kind_of, parse_query, queries_of
@@ -16,6 +17,8 @@ from causal_tools.stress.responses import Probe
 from causal_tools.verdicts import judged, judged_against, negated, require_one_value
 
 _FEWEST_DRAWS_IN_A_BLOCK = 128
+
+Run = Callable[[Problem, Query], Finding]
 
 
 def completed(problem: Problem) -> Problem:
@@ -77,33 +80,40 @@ def solve(
         working = working_for(one, asked, seed)
         if isinstance(working, Finding):
             return working
+
+        def run(ready: Problem, part: Query) -> Finding:
+            # Some intervals come only with the explanation, and a verdict on a table needs its interval.
+            return with_what_was_learned(
+                _run(ready, part, draws, explain or working.fit is not None), part, working, seed
+            )
+
         ready = working.problem if working.problem.data else kind_of(one).complete(working.problem)
-        return with_its_basis(_answer(ready, asked, draws, explain), working)
+        return _answer(ready, asked, draws, run)
 
     finding = across_readings(problem, asked, answer(problem, explain), answer)
     return finding.model_copy(update={"query": asked.text})
 
 
-def _answer(problem: Problem, query: Query, draws: Draws, explain: bool) -> Finding:
+def _answer(problem: Problem, query: Query, draws: Draws, run: Run) -> Finding:
     problem = query.completed(problem)
     if query.sweeps(problem):
         finding = sweep_missing(Probe(problem, query, draws))
     elif query.comparison and query.rival:
-        mine, theirs = (_one_value(problem, part, draws, explain) for part in (query, query.rival))
+        mine, theirs = (_one_value(problem, part, draws, run) for part in (query, query.rival))
         finding = judged_against(mine, theirs, query.comparison.operator)
     elif query.comparison:
-        finding = judged(_one_value(problem, query, draws, explain), problem, query.comparison)
+        finding = judged(_one_value(problem, query, draws, run), problem, query.comparison)
     else:
-        finding = _run(problem, query, draws, explain)
+        finding = run(problem, query)
     if query.is_negated and finding.verdict is None and (finding.value is not None or finding.choice):
         raise ProblemError(f"in the query {query.text!r:.200}: only a verdict can follow 'not'. Add a comparison.")
     return negated(finding) if query.is_negated else finding
 
 
-def _one_value(problem: Problem, query: Query, draws: Draws, explain: bool) -> Finding:
+def _one_value(problem: Problem, query: Query, draws: Draws, run: Run) -> Finding:
     is_waiting = problem.missing and query.tool.sweeps(problem, query.question)
     alone = replace(query, comparison=None, rival=None)
-    finding = sweep_missing(Probe(problem, alone, draws)) if is_waiting else _run(problem, query, draws, explain)
+    finding = sweep_missing(Probe(problem, alone, draws)) if is_waiting else run(problem, query)
     if finding.is_knowable and not (
         finding.value is not None or finding.bounds or finding.needs or finding.forks or finding.choice
     ):

@@ -70,7 +70,7 @@ def advise(
     if problem.data and problem.data.digest:
         provenance = provenance.model_copy(update={"data_digests": (problem.data.digest,)})
     answer = answer_of(findings)
-    if stress and stress.ranges:
+    if stress and stress.ranges and main.guarantee.method != "estimate":
         answer = answer.model_copy(update={"interval": stress.ranges.interval})
     is_asking = status == "needs_input"
     return Advice(
@@ -105,7 +105,7 @@ def _to_stress(problem: Problem, query: Query, seed: int) -> Problem | None:
     working = working_for(problem, query, seed)
     if query.tool.reads_data or isinstance(working, Finding) or working.problem.missing:
         return None
-    return working.problem if working.problem.inputs or not problem.data else None
+    return working.to_stress if problem.inputs or not problem.data or query.tool.worth_knowing else None
 
 
 def advise_or_ask(

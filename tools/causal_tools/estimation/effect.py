@@ -3,6 +3,7 @@
 from causal_tools.causal.tools.effects import EFFECT as FROM_COUNTS
 from causal_tools.data.tool import data_tool
 from causal_tools.discovery.validation import with_validation
+from causal_tools.errors import ProblemError
 from causal_tools.estimation.guesses import doubt_about
 from causal_tools.estimation.planning import DESIGNS, OPTIONS, Plan, any_plan_for, unknowable
 from causal_tools.estimation.reporting import finding_from
@@ -50,7 +51,13 @@ def _by_formula(problem: Problem, question: ArrowQuestion, draws: Draws, explain
     """No estimator has a name for it, so the identifying formula is worked out on the table's counts."""
     from causal_tools.fitting.counts import with_counts
 
-    counted = with_counts(problem, count=question.option("count"), unit=question.option("unit"))
+    if question.option("population") not in (None, "all") or question.option("method") or question.option("learner"):
+        raise ProblemError("this effect needs a formula of its own. Leave out population, method and learner.")
+    asked = (
+        f"effect({', '.join(question.causes)} -> "
+        f"{question.outcomes[0]}{' | ' * bool(question.given)}{', '.join(question.given)})"
+    )
+    counted = with_counts(problem, queries=[asked], count=question.option("count"), unit=question.option("unit"))
     finding = FROM_COUNTS.run(counted, question.model_copy(update={"options": ()}), draws, True)
     if finding.value is None or finding.interval is None:
         raise CannotEstimate(
