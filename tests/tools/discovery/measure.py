@@ -1,6 +1,7 @@
 """Print the figures in docs/discovery.md: python -m tests.tools.discovery.measure FOLDER_OF_TABLES [PART ...]"""
 
 import sys
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,19 @@ def graphs(folder):
     for count, noise in ((8, "normal"), (8, "exponential"), (20, "normal")):
         tables = (worlds.random_world(seed, count, noise=noise) for seed in range(20))
         _show(f"{count} {noise}", sum(worlds.scores(ask("discover", c), worlds.arrows_of(c, w)) for c, w in tables))
+
+
+def hidden(_):
+    """There are no hidden causes in these tables."""
+    counts = Counter()
+    for seed in range(20):
+        columns, weights = worlds.random_world(seed)
+        effects, names = np.linalg.inv(np.eye(8) - weights), list(columns)
+        for link, reading, _ in ask("discover(hidden=true)", columns).tables[0].rows:
+            a, sign, b = link.split()
+            is_right = abs(effects[names.index(a), names.index(b)]) > 1e-9
+            counts["hidden" if sign == "↔" else "open" if "hidden" in reading else f"cause {is_right}"] += 1
+    print(dict(counts))
 
 
 def effects(_):
@@ -50,6 +64,6 @@ def predictions(_):
 
 
 if __name__ == "__main__":
-    for part in (graphs, effects, refutations, predictions):
+    for part in (graphs, hidden, effects, refutations, predictions):
         if part.__name__ in sys.argv[2:] or not sys.argv[2:]:
             part(Path(sys.argv[1]))

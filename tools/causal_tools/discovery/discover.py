@@ -1,7 +1,7 @@
 """The tool `discover`."""
 
 from causal_tools.discovery.constraints import OPTIONS, column_name, constraints_of
-from causal_tools.discovery.effects import effect_finding
+from causal_tools.discovery.effects import effect_finding, estimated, readings_of
 from causal_tools.discovery.ensemble import edges_of, ensemble_of
 from causal_tools.discovery.learned import graph_finding, hidden_finding
 from causal_tools.discovery.sample import sample_of
@@ -41,9 +41,10 @@ def _discovered(problem: Problem, question: ArrowQuestion, seed: int) -> Finding
     knowledge = constraints.over(sample.names)
     ensemble = ensemble_of(sample, knowledge, seed)
     finding = graph_finding(sample, words, constraints, ensemble, edges_of(ensemble, knowledge))
-    return (
-        effect_finding(problem, question, plan, finding, ensemble, knowledge, sample.names, seed) if plan else finding
-    )
+    if plan is None:
+        return finding
+    readings = readings_of(ensemble, knowledge, sample.names, *map(sample.names.index, (plan.cause, plan.outcome)))
+    return effect_finding(problem, question, plan, estimated(problem, question, plan, readings, seed), finding)
 
 
 def _plan(problem: Problem, question: ArrowQuestion) -> Plan | None:

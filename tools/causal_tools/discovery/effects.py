@@ -9,7 +9,7 @@ from causal_tools.discovery.learned import NO_HIDDEN_CAUSES
 from causal_tools.discovery.patterns import Knowledge, Pattern, closed
 from causal_tools.estimation.planning import Plan, plan_rows
 from causal_tools.estimation.reporting import outcome_in_words, unit_of
-from causal_tools.estimation.results import CannotEstimate
+from causal_tools.estimation.results import CannotEstimate, Effect
 from causal_tools.estimation.running import result_of
 from causal_tools.estimation.terms import cause_of, words_for
 from causal_tools.graphs.mixed import members, reach
@@ -22,15 +22,23 @@ from causal_tools.wording import listed
 _RECURRING = 0.25  # A reading counts if one method's resamples allow it this often.
 _MOST_FLEXIBLE = 6
 _MOST_SETS = 100
+_MOST_CAUTIONS = 4
 _LEAST_SHARE = 0.02
 
 
 @dataclass(frozen=True)
-class _Reading:
+class Reading:
     covariates: tuple[str, ...] | None  # None where the cause cannot affect the outcome.
     methods: tuple[str, ...]
-    value: float = 0
-    interval: tuple[float, float] = (0, 0)
+    effect: Effect | None = None
+
+    @property
+    def value(self) -> float:
+        return self.effect.value if self.effect else 0.0
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return (self.effect and self.effect.interval) or (0.0, 0.0)
 
 
 def adjustment_sets(pattern: Pattern, knowledge: Knowledge, x: int, y: int) -> Iterator[int | None]:
@@ -56,7 +64,7 @@ def adjustment_sets(pattern: Pattern, knowledge: Knowledge, x: int, y: int) -> I
                 )
 
 
-def _readings(ensemble: Ensemble, knowledge: Knowledge, names: Sequence[str], x: int, y: int) -> list[_Reading]:
+def readings_of(ensemble: Ensemble, knowledge: Knowledge, names: Sequence[str], x: int, y: int) -> list[Reading]:
     found: dict[int | None, list[str]] = {}
     for method, graph in ensemble.graphs.items():
         for held in dict.fromkeys(adjustment_sets(graph, knowledge, x, y)):
@@ -70,73 +78,70 @@ def _readings(ensemble: Ensemble, knowledge: Knowledge, names: Sequence[str], x:
     if not 0 < len(found) <= _MOST_SETS:
         raise CannotEstimate("The graphs leave too much open. Say what came before what, with tiers=[[...], [...]].")
     readings = [
-        _Reading(None if held is None else tuple(names[n] for n in members(held)), tuple(methods))
+        Reading(None if held is None else tuple(names[n] for n in members(held)), tuple(methods))
         for held, methods in found.items()
     ]
     return sorted(readings, key=lambda reading: (-len(reading.methods), reading.covariates is None, reading.covariates))
 
 
-def effect_finding(
-    problem: Problem,
-    question: ArrowQuestion,
-    plan: Plan,
-    graph: Finding,
-    ensemble: Ensemble,
-    knowledge: Knowledge,
-    names: Sequence[str],
-    seed: int,
-) -> Finding:
-    """`graph` is the finding of the search, which this one keeps beneath its own answer."""
-    readings = _readings(ensemble, knowledge, names, names.index(plan.cause), names.index(plan.outcome))
+def estimated(
+    problem: Problem, question: ArrowQuestion, plan: Plan, readings: Sequence[Reading], seed: int
+) -> list[Reading]:
     is_linear = sum(reading.covariates is not None for reading in readings) > _MOST_FLEXIBLE
     asked = question.model_copy(update={"options": (*question.options, *[("learner", "linear")] * is_linear)})
-    warnings: list[str] = []
-    for at, reading in enumerate(readings):
-        if reading.covariates is not None:
-            effect = result_of(problem, asked, replace(plan, covariates=reading.covariates), seed).effect
-            if effect.interval is None:
-                raise CannotEstimate(
-                    f"One graph calls for holding {listed(reading.covariates)} fixed, which gives no interval."
-                )
-            readings[at] = replace(reading, value=effect.value, interval=effect.interval)
-            warnings += [
-                f"Holding {listed(reading.covariates) or 'nothing'} fixed: {warning}" for warning in effect.warnings
-            ]
+
+    def effect_of(covariates: tuple[str, ...]) -> Effect:
+        effect = result_of(problem, asked, replace(plan, covariates=covariates), seed).effect
+        if effect.interval is None:
+            raise CannotEstimate(f"One graph calls for holding {listed(covariates)} fixed, which gives no interval.")
+        return effect
+
+    return [one if one.covariates is None else replace(one, effect=effect_of(one.covariates)) for one in readings]
+
+
+def effect_finding(
+    problem: Problem, question: ArrowQuestion, plan: Plan, readings: Sequence[Reading], graph: Finding
+) -> Finding:
+    """`graph` is the finding of the search, which this one keeps beneath its own answer."""
     rows = plan_rows(problem, question, plan)
     unit, usual = unit_of(rows[plan.outcome]), readings[0]
+    effects = [reading.effect for reading in readings if reading.effect]
     span = min(reading.interval[0] for reading in readings), max(reading.interval[1] for reading in readings)
     ends = min(reading.value for reading in readings), max(reading.value for reading in readings)
     slack = max((usual.interval[1] - usual.interval[0]) / 2, _LEAST_SHARE * abs(usual.value))
-    is_one = len({reading.covariates is None for reading in readings}) == 1 and ends[1] - ends[0] <= slack
-    subject = (
-        f"the effect of {_change(problem, question, plan, rows[plan.cause].levels)} on "
-        f"{outcome_in_words(problem, plan, rows[plan.outcome])}"
-    )
+    is_one = len(effects) in (0, len(readings)) and ends[1] - ends[0] <= slack
+    outcome = outcome_in_words(problem, plan, rows[plan.outcome])
+    subject = f"the effect of {_change(problem, question, plan, rows[plan.cause].levels)} on {outcome}"
     lines = _in_words(subject, readings, span, ends, unit, is_one=is_one)
-    figures = (Figure(label="under one graph", value=end, unit=unit) for end in (*ends, *span))
+    if len(populations := {effect.population for effect in effects}) > 1:
+        lines.append("The graphs' estimates do not all cover the same rows. The table says which each covers.")
+    elif populations:
+        lines[0] = f"{lines[0].removesuffix('.')}, for {effects[0].population}."
+    shown = effects[: int(is_one)]  # A single value keeps its estimator's own cautions.
+    cautions = (
+        f"Under one graph or more: {warning}" for effect in effects[len(shown) :] for warning in effect.warnings
+    )
+    figures = [Figure(label="under one graph", value=end, unit=unit) for end in (*ends, *span)]
+    figures += [Figure(label="rows", value=effect.rows) for effect in effects[:1]]
     assert graph.facts
-    basis = (
-        f"{graph.facts.basis} The effect was estimated under every graph that the methods, or many of their "
-        "resamples, allow."
-    )
-    uncertainty = (
-        "The range covers the 95% interval under each graph. It does not allow for a graph that no method found."
-    )
+    facts = {
+        "basis": f"{graph.facts.basis} The effect was estimated under every graph that they allow.",
+        "uncertainty": "The range covers each graph's 95% interval, and no graph that the methods missed.",
+        "method": graph.facts.method
+        and graph.facts.method
+        + "".join(f" The effect is by {way}." for way in dict.fromkeys(e.method for e in effects)),
+    }
     update = {
         "value": usual.value if is_one else None,
         "interval": span if is_one else None,
         "bounds": None if is_one else span,
         "unit": unit,
         "guarantee": graph.guarantee.model_copy(update={"is_sharp": None if is_one else False}),
-        "headline": (*lines, NO_HIDDEN_CAUSES),
-        "notes": (
-            *warnings[:4],
-            *graph.notes,
-            *["With so many graphs, each estimate is a straight-line one."] * is_linear,
-        ),
-        "figures": (*figures, *graph.figures),
-        "tables": (_table(readings, unit), *graph.tables),
-        "facts": graph.facts.model_copy(update={"basis": basis, "uncertainty": uncertainty}),
+        "headline": (*lines, *(warning for effect in shown for warning in effect.warnings), NO_HIDDEN_CAUSES),
+        "notes": (*list(dict.fromkeys(cautions))[:_MOST_CAUTIONS], *graph.notes),
+        "figures": (*figures, *graph.figures, *(figure for effect in effects[:1] for figure in effect.figures)),
+        "tables": (_table(readings, unit), *graph.tables, *(table for effect in shown for table in effect.tables)),
+        "facts": graph.facts.model_copy(update=facts),
     }
     return graph.model_copy(update=update)
 
@@ -148,7 +153,7 @@ def _change(problem: Problem, question: ArrowQuestion, plan: Plan, levels: Seque
 
 def _in_words(
     subject: str,
-    readings: Sequence[_Reading],
+    readings: Sequence[Reading],
     span: tuple[float, float],
     ends: tuple[float, float],
     unit: str | None,
@@ -185,8 +190,8 @@ def _in_words(
     ]
 
 
-def _table(readings: Sequence[_Reading], unit: str | None) -> Table:
-    def way(reading: _Reading) -> str:
+def _table(readings: Sequence[Reading], unit: str | None) -> Table:
+    def way(reading: Reading) -> str:
         return (
             "The cause cannot reach the outcome"
             if reading.covariates is None
@@ -197,6 +202,10 @@ def _table(readings: Sequence[_Reading], unit: str | None) -> Table:
         Column(label="Graph"),
         Column(label="Allowed by"),
         *(Column(label=label, unit=unit) for label in ("Effect", "95% from", "to")),
+        Column(label="For"),
     )
-    rows = tuple((way(r), ", ".join(r.methods) or "resamples only", r.value, *r.interval) for r in readings)
+    rows = tuple(
+        (way(r), ", ".join(r.methods) or "resamples only", r.value, *r.interval, r.effect and r.effect.population)
+        for r in readings
+    )
     return Table(title="The effect under each graph", columns=columns, rows=rows)

@@ -3,7 +3,8 @@
 causal-learn's search runs on our test. It is not given the constraints, as it reads "a cannot cause b" as "b causes a".
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
 from functools import cache
 from itertools import combinations
 from typing import Any
@@ -11,12 +12,14 @@ from typing import Any
 import numpy as np
 
 from causal_tools.discovery.evidence import Evidence
-from causal_tools.discovery.patterns import Knowledge, Pair
-from causal_tools.discovery.pc import DEPTH, LEVEL
-from causal_tools.graphs.mixed import union
+from causal_tools.discovery.patterns import Knowledge, Masks, Pair
+from causal_tools.discovery.pc import DEPTH, LEVEL, separators
+from causal_tools.graphs.mixed import members, union
 
 _TEST = "causal_advisor"
-_TAIL, _HEAD = -1, 1
+_TAIL, _HEAD, _OPEN = -1, 1, 2
+_PLAINLY = 1e-4
+_OFTEN = 0.2
 _LIBRARY_WORK = 10  # What the library spends around each test.
 
 
@@ -27,6 +30,11 @@ class Readings:
     forward: bool
     backward: bool
     hidden: bool  # A hidden common cause alone, with neither causing the other.
+
+    def widened(self, resamples: Sequence["Readings"]) -> "Readings":
+        """With whatever else the resamples often allow, as one wrong test can turn many of FCI's marks."""
+        shares = np.mean([astuple(readings) for readings in resamples or [self]], axis=0)
+        return Readings(*(own or bool(share >= _OFTEN) for own, share in zip(astuple(self), shares, strict=True)))
 
 
 @cache
@@ -57,6 +65,10 @@ def fci(evidence: Evidence, knowledge: Knowledge) -> dict[Pair, Readings]:
 
     stand_in = np.zeros((evidence.count, evidence.count))
     marks = _search()(stand_in, _TEST, LEVEL, DEPTH, show_progress=False, test=test)[0].graph
+    adjacent = tuple(union(1 << int(node) for node in np.flatnonzero(row)) for row in marks)
+    for a, b in np.argwhere((marks == _HEAD) & (marks.T == _HEAD)).tolist():
+        if not _is_a_sure_collider(evidence, knowledge, adjacent, a, b):
+            marks[a, b] = _OPEN
     links, parents = {}, list(knowledge.required)
     for a, b in combinations(range(evidence.count), 2):
         if is_required(a, b) or is_required(b, a):
@@ -73,3 +85,13 @@ def fci(evidence: Evidence, knowledge: Knowledge) -> dict[Pair, Readings]:
             if is_caused:
                 parents[b if forward else a] |= 1 << (a if forward else b)
     return links
+
+
+def _is_a_sure_collider(evidence: Evidence, knowledge: Knowledge, adjacent: Masks, middle: int, end: int) -> bool:
+    """One weak test can put a head on each end of a plain arrow. So some third column must be independent of `end`
+    only while `middle` is left free, and plainly dependent when it is held fixed."""
+    for other in members(adjacent[middle] & ~adjacent[end] & ~(1 << end)):
+        found = [s for depth in range(DEPTH + 1) for s in separators(evidence, knowledge, adjacent, end, other, depth)]
+        if found and all(evidence.p_value(end, other, given | 1 << middle) < _PLAINLY for given in found):
+            return True
+    return False

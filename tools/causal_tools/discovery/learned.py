@@ -6,6 +6,7 @@ from causal_tools.discovery.constraints import Constraints
 from causal_tools.discovery.ensemble import STABLE, Edge, Ensemble, resampling
 from causal_tools.discovery.evidence import Evidence
 from causal_tools.discovery.fci import Readings, fci
+from causal_tools.discovery.greedy import ges
 from causal_tools.discovery.sample import Sample
 from causal_tools.spec.findings import Arrow, Column, Facts, Figure, Finding, Graph, Guarantee, Node, Table
 from causal_tools.spec.inputs import PROBABILITY
@@ -91,18 +92,21 @@ def graph_finding(
 
 def hidden_finding(sample: Sample, words: Sequence[str], constraints: Constraints, seed: int) -> Finding:
     knowledge, evidence = constraints.over(sample.names), Evidence(sample.blocks, sample.worth)
-    links = fci(evidence, knowledge)
+    links, second = fci(evidence, knowledge), ges(evidence, knowledge)
     runs = [fci(part, knowledge) for _, part in resampling(sample, evidence.work, seed)]
     groups: dict[str, list[str]] = {
-        "Causes": [],
+        "Likely causes": [],
         "Best explained by a hidden common cause": [],
         "May be a hidden common cause": [],
     }
     rows, arrows = [], []
-    for (a, b), readings in links.items():
-        same = sum(run.get((a, b)) == readings for run in runs) / len(runs)
+    for (a, b), found in links.items():
+        again = [run[a, b] for run in runs if (a, b) in run]
+        readings, stability = found.widened(again), len(again) / len(runs)
+        # A definite cause rests on a chain of tests, so a search of another kind must find it too.
+        if not readings.hidden and not (second.has_arrow(a, b) if readings.forward else second.has_arrow(b, a)):
+            readings = Readings(*(knowledge.permits(knowledge.required, *way) for way in ((a, b), (b, a))), hidden=True)
         is_required = bool(knowledge.required[b] >> a & 1 or knowledge.required[a] >> b & 1)
-        stability = sum((a, b) in run for run in runs) / len(runs)
         if readings.backward and not readings.forward:
             a, b, readings = b, a, Readings(forward=True, backward=False, hidden=readings.hidden)
         sign = "—" if readings.backward else "↔" if not readings.forward else "→"
@@ -111,11 +115,11 @@ def hidden_finding(sample: Sample, words: Sequence[str], constraints: Constraint
         ways = [f"{words[a]} causes {words[b]}"] * readings.forward + [
             f"{words[b]} causes {words[a]}"
         ] * readings.backward
-        rows.append((text, listed([*ways, *["a hidden cause drives both"] * readings.hidden], "or"), stability, same))
+        rows.append((text, listed([*ways, *["a hidden cause drives both"] * readings.hidden], "or"), stability))
         kinds = (
             [(a, b, False)] * readings.forward + [(b, a, False)] * readings.backward + [(a, b, True)] * readings.hidden
         )
-        is_a_guess = not is_required and (len(kinds) > 1 or same < STABLE)
+        is_a_guess = not is_required and (len(kinds) > 1 or stability < STABLE)
         arrows += [
             Arrow(source=sample.names[s], target=sample.names[t], is_hidden_cause=hidden, is_a_guess=is_a_guess)
             for s, t, hidden in kinds
@@ -124,12 +128,11 @@ def hidden_finding(sample: Sample, words: Sequence[str], constraints: Constraint
         Column(label="Link"),
         Column(label="What could explain it"),
         _STABILITY,
-        Column(label="Read the same in resamples", unit=PROBABILITY),
     )
-    method = f"one search, FCI, rerun on {len(runs)} random halves of the rows"
+    method = f"FCI, rerun on {len(runs)} random halves of the rows"
     assumption = (
-        "A cause may act through others, and may share a hidden cause with its effect too. This assumes that no "
-        "causes run in a loop."
+        "Take these as leads: a weak link that was missed can mislead this search. A cause may act through others, "
+        "and may share a hidden cause with its effect too."
     )
     return _finding(
         sample,

@@ -18,7 +18,7 @@ def pc(evidence: Evidence, knowledge: Knowledge) -> Pattern:
         if adjacent[a] >> b & 1 or not (shared := adjacent[a] & adjacent[b]):
             continue
         found = [
-            given for depth in range(DEPTH + 1) for given in _separators(evidence, knowledge, adjacent, a, b, depth)
+            given for depth in range(DEPTH + 1) for given in separators(evidence, knowledge, adjacent, a, b, depth)
         ]
         for middle in members(shared):
             holding = sum(given >> middle & 1 for given in found)
@@ -40,13 +40,13 @@ def _skeleton(evidence: Evidence, knowledge: Knowledge) -> Masks:
             if (
                 a < b
                 and not kept[a] >> b & 1
-                and next(_separators(evidence, knowledge, adjacent, a, b, depth), None) is not None
+                and next(separators(evidence, knowledge, adjacent, a, b, depth), None) is not None
             ):
                 pattern = pattern.without(a, b)
     return pattern.open
 
 
-def _separators(evidence: Evidence, knowledge: Knowledge, adjacent: Masks, a: int, b: int, depth: int) -> Iterator[int]:
+def separators(evidence: Evidence, knowledge: Knowledge, adjacent: Masks, a: int, b: int, depth: int) -> Iterator[int]:
     """Only possible causes are held fixed. To hold a known effect fixed could cancel a real link."""
     sides = (adjacent[own] & knowledge.allowed[own] & ~(1 << other) for own, other in ((a, b), (b, a)))
     tried = dict.fromkeys(sum(chosen) for side in sides for chosen in combinations(singles(side), depth))

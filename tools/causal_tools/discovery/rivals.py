@@ -147,7 +147,11 @@ class Estimate:
             ):
                 continue
             is_apart = effect.interval[0] > self.interval[1] or effect.interval[1] < self.interval[0]
-            if is_apart and abs(effect.value - self.value) > SLIGHT * abs(self.value):
+            # Poor overlap may have narrowed one of the two to other rows, whose effect may truly differ.
+            is_alike = (
+                effect.population == result_of(self.problem, self.question, self.plan, self.seed).effect.population
+            )
+            if is_alike and is_apart and abs(effect.value - self.value) > SLIGHT * abs(self.value):
                 ways = [(self.plan.covariates, self.value), (names, effect.value)]
                 said = " but ".join(
                     f"{difference(found, self.unit)} adjusting for {self.words(terms) or 'nothing'}"

@@ -25,6 +25,7 @@ from causal_tools.spec.findings import Figure, Table
 EFFECT, MECHANISM = "Same effect across sites", "Same mechanism across sites"
 _MOST_SITES = 50
 _FEWEST_ROWS = 20
+_ROWS_PER_SITE = 5
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,8 @@ def across_sites(estimate: Estimate) -> Sites:
         estimate.seed,
     )
     site = _as_category(rows[name])
+    if len(site.levels) * _ROWS_PER_SITE > rows.size:
+        return Sites((Check(EFFECT, None, f"There are too few rows for each {name} to compare them."),))
     if rows.units is not None and rows.units.name == site.name:  # Sites are what is compared, so none is one draw.
         rows = replace(rows, units=None)
     covariates = [other for other in plan.covariates if other != name]
