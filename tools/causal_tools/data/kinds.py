@@ -16,7 +16,7 @@ _FEW_LEVELS = 12
 _EXACT = 2**53  # Floats hold every whole number below this.
 _MISSING_CODES = (-99, -999, -9999)
 _UNTREATED = re.compile(
-    r"(?:no|non|not|without)\b|(?:control|ctrl|placebo|baseline|holdout|none|before|pre|old|standard|usual|"
+    r"(?:no|non|not|without)\b|(?:control|ctrl|placebo|baseline|holdout|none|nothing|before|pre|old|standard|usual|"
     r"un[a-z]+ed|inactive|absent|negative|fail|failed|failure|lost|loss|rejected|denied|declined|low|bad)\b"
 )
 _TREATED = re.compile(

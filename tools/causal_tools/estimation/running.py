@@ -16,6 +16,7 @@ from causal_tools.language.arrows import ArrowQuestion
 from causal_tools.memo import remembered
 from causal_tools.network.tabulation import structure
 from causal_tools.problem import Problem
+from causal_tools.wording import listed
 
 Population = Literal["all", "treated", "untreated"]
 
@@ -52,6 +53,8 @@ def result_of(problem: Problem, question: ArrowQuestion, plan: Plan, seed: int) 
         effect, rows = (
             _designed(problem, question, plan) if plan.route == "design" else _estimated(problem, question, plan, seed)
         )
+        if picked := [term for term in question.given if name_of_left(problem, term) != plan.cause]:
+            effect = replace(effect, population=f"{effect.population} with {listed(picked)}")
         none = np.zeros(0, int)
         results[key] = Result(
             replace(effect, notes=(*rows.notes, *effect.notes)),
