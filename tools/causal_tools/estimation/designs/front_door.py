@@ -19,6 +19,7 @@ from causal_tools.estimation.designs.sample import (
     complete,
     doses,
     leverages,
+    p_value,
     terms,
     varying,
 )
@@ -60,7 +61,7 @@ def front_door(
     if own.var() < 1e-10 * dose.var():
         raise CannotEstimate(f"The covariates determine {cause.name}, so no comparison is left. Use fewer.")
     _check_room(paths, controls, cause.name, names, remarks)
-    paths = _with_curves(paths, dose, result, controls, remarks)
+    paths = _with_curves(paths, dose, result, controls, clusters, remarks)
     second, count = _outcome_fit(paths, dose, result, controls, clusters), paths.shape[1]
     plain, crossed = slice(-2 * count, -count), slice(-count, None)
     if (second.kept[plain] & ~second.kept[crossed]).any():
@@ -103,7 +104,7 @@ def _draws(mean: Array, covariance: Array, rng: np.random.Generator) -> Array:
     return rng.multivariate_normal(mean, covariance, _DRAWS, check_valid="ignore", method="eigh")
 
 
-def _outcome_fit(paths: Array, dose: Array, outcome: Array, controls: Array, clusters: Codes | None = None) -> Fit:
+def _outcome_fit(paths: Array, dose: Array, outcome: Array, controls: Array, clusters: Codes | None) -> Fit:
     return fit(np.column_stack([controls, paths, paths * dose[:, None]]), outcome, clusters=clusters)
 
 
@@ -118,26 +119,24 @@ def _check_room(paths: Array, controls: Array, cause: str, names: str, remarks: 
     remarks.check("Overlap", passed, words + ("." if passed else ", so the answer leans on the shape of the fit."))
 
 
-def _with_curves(paths: Array, dose: Array, outcome: Array, controls: Array, remarks: Remarks) -> Array:
-    """Adds squares and products, and then cubes, as far as they fit the outcome clearly better."""
-    from scipy.special import fdtrc
-
-    chosen, richer, best = paths, paths, _outcome_fit(paths, dose, outcome, controls)
+def _with_curves(
+    paths: Array, dose: Array, outcome: Array, controls: Array, clusters: Codes | None, remarks: Remarks
+) -> Array:
+    """Adds squares and products, and then cubes, up to the last of them that clearly matters."""
     if paths.shape[1] > _MOST_CURVED:
         remarks.check("Straight lines", None, "There are too many mediators to look for curves in their effects.")
         return paths
+    chosen = richer = paths
     products = [one * other for one, other in combinations_with_replacement(paths.T, 2)]
     for extra in (np.column_stack(products), paths**3):
         richer = np.column_stack([richer, extra])
         if len(dose) < _ROWS_PER_TERM * (controls.shape[1] + 2 * richer.shape[1]):
             break
-        trial = _outcome_fit(richer, dose, outcome, controls)
-        added, left = int(trial.kept.sum() - best.kept.sum()), float(trial.residuals @ trial.residuals)
-        gain = float(best.residuals @ best.residuals) - left
-        if added > 0 and gain > 1e-12 * len(dose) * outcome.var():
-            statistic = gain / added / max(left / trial.freedom, 1e-300)
-            if fdtrc(added, trial.freedom, statistic) < _CURVE_LEVEL:
-                chosen, best = richer, trial
+        trial, last = _outcome_fit(richer, dose, outcome, controls, clusters), np.arange(-extra.shape[1], 0)
+        added = [at for at in (*last, *(last - richer.shape[1])) if trial.kept[at]]
+        chances = (p_value(trial.coefficients[at], trial.errors[at], trial.freedoms[at]) for at in added)
+        if any(chance * len(added) < _CURVE_LEVEL for chance in chances):
+            chosen = richer
     if chosen is not paths:
         remarks.notes.append("The outcome does not follow the mediators in a straight line, so a curve was fitted.")
     return chosen

@@ -4,7 +4,7 @@ Unit and period effects are fitted to untreated rows alone, and say what each tr
 are already treated never serve as controls, so effects may differ between units and grow with time.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -47,8 +47,13 @@ class Imputed:
         """The mean effect over some treated rows."""
         target, fitted = rows / rows.sum(), self.grid.fitted
         through = self.covariates @ solved(self.covariates[fitted], self.covariates.T @ target)
-        weights = target - fitted * (self.grid.solve(target) + through)
-        return judged(float(target @ self.gaps), self.grid, weights, *self._noise)
+        value, bare = float(target @ self.gaps), target - fitted * self.grid.solve(target)
+        found = judged(value, self.grid, bare - fitted * through, *self._noise)
+        if not found.is_borrowed or not through.any():
+            return found
+        # What a lone unit borrows is the others' noise in the same comparison, which the slopes' noise would dilute.
+        errors = [judged(value, self.grid, part, *self._noise).error or 0.0 for part in (bare, fitted * through)]
+        return replace(found, error=max(found.error or 0.0, float(np.linalg.norm(errors))))
 
 
 def imputed(grid: Grid, since: Array, outcome: Array, covariates: Array) -> Imputed:
