@@ -149,13 +149,13 @@ def _edge(answer: _Answer) -> str:
 
 
 def _spread(answer: _Answer, own: dict[str, Array]) -> str:
-    splits = np.array(list(own.values()))
+    splits = np.array([answer.split.amounts, *own.values()])
     at = int((np.ptp(splits, axis=0) * answer.terms.prices).round(6).argmax())
     low, high = (
         answer.remarks.amount(f"{label} {answer.names[at]} by any surface", end)
         for label, end in (("Least", splits[:, at].min()), ("Most", splits[:, at].max()))
     )
-    return f"Other shapes of response would put {answer.names[at]} anywhere from {low} to {high}." * (low != high)
+    return f"Differently shaped surfaces put {answer.names[at]} anywhere from {low} to {high}." * (low != high)
 
 
 def _assumption(plan: Plan, answer: _Answer) -> str:
@@ -163,7 +163,10 @@ def _assumption(plan: Plan, answer: _Answer) -> str:
     if plan.is_randomised:
         return f"This rests on {channels} having been set at random."
     besides = f" besides {listed(plan.covariates, most=6)}" * bool(plan.covariates)
-    return f"This assumes that you can set {channels}, and that nothing{besides} drives both the spending and {answer.outcome}."
+    return (
+        f"This assumes that you can set {channels}, and that nothing{besides} drives both the spending and "
+        f"{answer.outcome}."
+    )
 
 
 def _the_split(answer: _Answer) -> Table:
@@ -250,22 +253,39 @@ def _facts(answer: _Answer) -> dict[str, str]:
     usual = market.response.points.mean(axis=0)
     as_usual = amount(market.sign * float(market.surface(usual[None])[0]), answer.unit, 4)
     return {
-        "choices": f"Any amounts of {prices}, within {amount(terms.budget, answer.money)} and within the data{f', with {listed(limits)}' * bool(limits)}.",
-        "preferences": f"The aim is to {'maximise' if market.sign > 0 else 'minimise'} {answer.outcome}. Money that is left over counts for nothing.",
+        "choices": (
+            f"Any amounts of {prices}, within {amount(terms.budget, answer.money)} and within the "
+            f"data{f', with {listed(limits)}' * bool(limits)}."
+        ),
+        "preferences": (
+            f"The aim is to {'maximise' if market.sign > 0 else 'minimise'} {answer.outcome}. Money that is left "
+            "over counts for nothing."
+        ),
         "risk": "Risk neutral. No safety constraint was set, beyond staying within the data.",
-        "comparison": f"The table's average mix costs {amount(float(usual @ terms.prices), answer.money, 4)} and puts {answer.outcome} at {as_usual}.",
-        "uncertainty": "The interval allows for luck in the rows and for the blended surfaces' disagreement, and not for a wrong assumption. "
+        "comparison": (
+            f"The table's average mix costs {amount(float(usual @ terms.prices), answer.money, 4)} and puts "
+            f"{answer.outcome} at {as_usual}."
+        ),
+        "uncertainty": "The interval allows for luck in the rows and for the blended surfaces' disagreement, and not for a "
+        "wrong assumption. "
         f"The expected regret, from luck alone, is {amount(split.regret, answer.unit, 2)}.",
         "guarantee": "None. The split is found by search, and the true response may have a shape that no surface has.",
-        "scope": "The budget is for one row of the table, such as one market or one week. Effects that carry over to other rows are not counted.",
+        "scope": (
+            "The budget is for one row of the table, such as one market or one week. Effects that carry over to "
+            "other rows are not counted."
+        ),
     }
 
 
 ALLOCATE = data_tool(
     "allocate",
     {
-        "allocate(tv, radio, print -> sales, budget=total, prices=[tv: tv_price, radio: radio_price])": "The best split of a budget over channels. A price left out is one. Needs no arrows",
-        "allocate(tv, radio -> sales, budget=total, adjust=[season], limits=[tv <= cap])": "The same with confounders, and limits on the amounts",
+        "allocate(tv, radio, print -> sales, budget=total, prices=[tv: tv_price, radio: radio_price])": (
+            "The best split of a budget over channels. A price left out is one. Needs no arrows"
+        ),
+        (
+            "allocate(tv, radio -> sales, budget=total, adjust=[season], limits=[tv <= cap])"
+        ): "The same with confounders, and limits on the amounts",
     },
     lambda arguments: arrow_question(arguments, (*OPTIONS, "budget", "prices", "limits", "goal")),
     _run,

@@ -114,7 +114,10 @@ def _by_the_graph(problem: Problem, question: ArrowQuestion, plan: Plan, channel
     if smallest is None or smallest & graph.descendants(y):
         which = "those columns do not remove" if plan.covariates else "no set of columns removes"
         return unknowable(
-            f"By the model's arrows, {which} the confounding between {plan.cause} and {plan.outcome}, so no split can be valued.",
+            (
+                f"By the model's arrows, {which} the confounding between {plan.cause} and {plan.outcome}, so no split "
+                "can be valued."
+            ),
             "Setting the amounts at random for a while would settle it.",
         )
     best = best if best is not None and is_adjustment_set(graph, x, y, best | given) else smallest

@@ -1,6 +1,7 @@
 """The tool `dependence`: how an outcome would move as a numeric cause is set higher."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -68,15 +69,22 @@ def _run(problem: Problem, question: ArrowQuestion, draws: Draws, explain: bool)
     finding = bare_finding(plan, effect, unit, remarks)
     if not explain:
         return finding
-    moves = f"{'raise' if effect.value > 0 else 'lower'} {outcome} by {gap(remarks, 'Size of the change', abs(effect.value), unit)}"
+    moves = (
+        f"{'raise' if effect.value > 0 else 'lower'} {outcome} by "
+        f"{gap(remarks, 'Size of the change', abs(effect.value), unit)}"
+    )
     lines = [
-        f"Raising {cause} from {low} to {high} is estimated to {moves} ({span(remarks, 'Change', change(0, -1)[1], unit)})."
+        (
+            f"Raising {cause} from {low} to {high} is estimated to {moves} "
+            f"({span(remarks, 'Change', change(0, -1)[1], unit)})."
+        )
     ]
     for words, sign in (("highest", 1), ("lowest", -1)):
         turn = int((sign * curve).argmax())
         if all(min(sign * end for end in change(edge, turn)[1]) > 0 for edge in (0, -1)):
             lines.append(
-                f"The curve turns: {outcome} is {words} with {cause} near {remarks.amount(f'Where it is {words}', grid[turn], dose)}."
+                f"The curve turns: {outcome} is {words} with {cause} near "
+                f"{remarks.amount(f'Where it is {words}', grid[turn], dose)}."
             )
     band = np.clip(
         [response.interval(value, variance) for value, variance in zip(curve, rivals.var(axis=0, ddof=1), strict=True)],
@@ -127,9 +135,9 @@ def _predicted(response: Response, coefficients: Array, rows: Numbers, doses: Ar
 
 
 def _accumulated(response: Response, coefficients: Array, grid: Array) -> Array:
-    """Apley and Zhu (2020): each step is averaged over the rows that are nearest to it, and so needs no extrapolation."""
+    """Apley and Zhu (2020): each step is averaged over the rows that are nearest to it, with no extrapolation."""
     doses, steps = response.points[:, 0], [0.0]
-    for start, end in zip(grid, grid[1:], strict=False):
+    for start, end in pairwise(grid):
         distance = np.abs(doses - (start + end) / 2)
         near = np.flatnonzero(distance <= max((end - start) / 2, distance.min()))
         lower, upper = (_predicted(response, coefficients, near, np.full(len(near), dose)) for dose in (start, end))

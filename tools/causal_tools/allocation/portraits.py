@@ -73,7 +73,7 @@ def _paths(tree: Any, node: int, path: _Path) -> Iterator[_Path]:
 
 def _rule(terms: Sequence[_Term], path: _Path, is_listed: Numbers) -> Rule:
     holds, clauses, figures = np.ones(len(is_listed), bool), [], []
-    for (at, is_above), bound in path.items():
+    for (at, is_above), bound in sorted(path.items(), key=lambda step: (step[0][0], not step[0][1])):
         term, column = terms[at], terms[at].column
         if term.level is None:
             bound = _round(bound, term.values)

@@ -136,7 +136,7 @@ def ranking_of(
     hurdle: Array | None = None,
     per: Array | None = None,
 ) -> Ranking:
-    """Ranks by (gain - hurdle) / per. Models are compared by standing, since a fold's own luck shifts the others' gains."""
+    """Ranks by (gain - hurdle) / per. Models meet by standing, as a fold's luck shifts the others' gains."""
     size, rng = models.units.count, np.random.default_rng(seed)
     hurdle, per = np.zeros(size) if hurdle is None else hurdle, np.ones(size) if per is None else per
     reference = np.sort(rng.permutation(np.flatnonzero(candidates))[:_MOST_REFERENCE_UNITS])

@@ -95,7 +95,7 @@ def region_of(support: Support, terms: Terms) -> Region | None:
 
 
 def best_in(region: Region, surface: Surface) -> Array:
-    """The best of the pool, polished. Each round adds the corner that the slope points to, and mixes the corners anew."""
+    """The best of the pool, polished. Each round adds the corner that the slope points to, and mixes anew."""
     scale, heights = region.support.scale, surface(region.pool)
     best, corners, spread = region.pool[heights.argmax()], region.corners, float(np.ptp(heights)) or 1.0
     steps = np.diag(scale * 1e-4)

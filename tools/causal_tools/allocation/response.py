@@ -44,7 +44,7 @@ class Response:
         return np.array([min(owners, default=0) >= len(self.amounts) for owners in self.basis.owners])
 
     def average_terms(self, points: Array) -> Array:
-        """The terms averaged over the rows' covariates. A covariate's own terms have mean zero, so mixed pairs vanish."""
+        """Averaged over the rows' covariates. A covariate's own terms have mean zero, so mixed pairs vanish."""
         fillers = [np.full(len(points), column.values[0]) for column in self.covariates]
         background = self.terms.mean(axis=0) * self.is_background if fillers else 0
         return np.asarray(self.basis.at([*points.T, *fillers]) * self.is_own + background)

@@ -6,13 +6,13 @@ from functools import wraps
 
 import numpy as np
 
-from causal_tools.data.columns import Column
+from causal_tools.data.columns import NO, YES, Column, folded
 from causal_tools.data.formulas import Meanings
 from causal_tools.data.opening import table_of
 from causal_tools.data.rows import Rows
 from causal_tools.errors import ProblemError
 from causal_tools.estimation.adjusted.remarks import Remarks
-from causal_tools.estimation.least_squares import Array, Numbers
+from causal_tools.estimation.least_squares import Array, Numbers, fit
 from causal_tools.estimation.planning import Plan, plan_for, plan_rows, unknowable
 from causal_tools.estimation.reporting import assumption_of, checks_table, facts_for, outcome_in_words, unit_of
 from causal_tools.estimation.results import CannotEstimate, Effect
@@ -36,13 +36,16 @@ class Study:
     modelled: Array  # The effect as the outcome models see it.
     score: Array  # Doubly robust: its mean over rows that are chosen by their covariates is their effect.
     remarks: Remarks
-    change: str  # "membership (yes rather than no)".
+    change: str  # "membership", or "plan (gold rather than basic)".
     outcome: str  # In words.
     unit: str | None
 
     @property
     def is_treated(self) -> Numbers:
         return np.asarray(self.rows[self.plan.cause].values == 1)
+
+    def clusters(self, rows: Numbers | slice) -> Numbers | None:
+        return None if self.rows.units is None else self.rows.units.values[rows]
 
 
 def refusing(run: Run) -> Run:
@@ -84,7 +87,7 @@ def study_of(problem: Problem, question: ArrowQuestion, seed: int, more: Sequenc
     covariates = [rows[name] for name in plan.covariates]
     options = {"is_randomised": plan.is_randomised, "learner": question.option("learner"), "seed": seed}
     found = scores(cause, outcome, covariates, units=rows.units, **options)  # type: ignore[arg-type]
-    kept = np.flatnonzero(found.usable)
+    kept, is_plain = np.flatnonzero(found.usable), folded(cause.levels[1]) in YES and folded(cause.levels[0]) in NO
     return Study(
         plan,
         by,
@@ -93,7 +96,7 @@ def study_of(problem: Problem, question: ArrowQuestion, seed: int, more: Sequenc
         (found.treated - found.untreated)[kept],
         found.score[kept],
         Remarks([*found.warnings], [*rows.notes, *found.notes], [*found.checks], [*found.figures]),
-        f"{words_for(problem, plan.cause)} ({cause.levels[1]} rather than {cause.levels[0]})",
+        words_for(problem, plan.cause) + ("" if is_plain else f" ({cause.levels[1]} rather than {cause.levels[0]})"),
         outcome_in_words(problem, plan, outcome),
         unit_of(outcome),
     )
@@ -155,6 +158,16 @@ def span(remarks: Remarks, label: str, ends: tuple[float, float], unit: str | No
     return f"95% interval {low.removesuffix(' percentage points')} to {high}"
 
 
+def average_of(study: Study, method: str) -> Effect:
+    mean = fit(np.ones((study.rows.size, 1)), study.score, clusters=study.clusters(slice(None)))
+    return Effect(float(mean.coefficients[0]), mean.interval(0), f"{study.rows.size:,} rows", method, study.rows.size)
+
+
+def on_average(study: Study, effect: Effect) -> str:
+    interval = span(study.remarks, "Average effect", effect.interval or (0, 0), study.unit)
+    return f"The average effect is {gap(study.remarks, 'Average effect', effect.value, study.unit)} ({interval})."
+
+
 def bare_finding(plan: Plan, effect: Effect, unit: str | None, remarks: Remarks) -> Finding:
     error = None if effect.interval is None else (effect.interval[1] - effect.interval[0]) / 2
     return Finding(
@@ -173,9 +186,10 @@ def explained(
     """Adds the warnings and the assumption to a tool's own lines, and fills the facts that it does not give."""
     effect = replace(effect, checks=tuple(remarks.checks))
     faults = [check.words for check in effect.checks if check.passed is False and check.words not in remarks.warnings]
+    assumption = effect.assumption or assumption_of(problem, plan, effect)
     checked = (figure for check in effect.checks for figure in check.figures)
     update = {
-        "headline": (*filter(None, lines), *remarks.warnings, *faults, assumption_of(problem, plan, effect)),
+        "headline": (*filter(None, lines), *remarks.warnings, *faults, assumption),
         "figures": tuple(dict.fromkeys((*remarks.figures, *checked))),
         "tables": (*effect.tables, *checks_table(effect.checks)),
         "charts": effect.charts,

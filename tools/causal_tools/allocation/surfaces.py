@@ -17,6 +17,7 @@ Learner = Callable[
 ]  # From the rows' weights to a surface, and each row's fitted outcome.
 
 _FOLDS = 10
+_TREES = "Trees"
 _SLIGHT = 0.15  # A channel that surely moves the outcome by less than this share of what all do may be left out.
 
 
@@ -55,9 +56,11 @@ def ensemble_of(response: Response, seed: int) -> Ensemble:
         for at, learner in enumerate(learners.values()):
             misses[at, folds == fold] = (learner(1.0 * (folds != fold))[1] - response.outcome)[folds == fold]
     errors = np.sqrt((misses**2).mean(axis=1))
-    return Ensemble(
-        learners, *(dict(zip(learners, values.tolist(), strict=True)) for values in (errors, _blend(misses)))
-    )
+    # The search would chase the bumps of a forest, so it joins the blend only where no smooth shape does as well.
+    is_blended = np.array([name != _TREES for name in learners]) | (errors == errors.min())
+    weights = np.zeros(len(learners))
+    weights[is_blended] = _blend(misses[is_blended])
+    return Ensemble(learners, *(dict(zip(learners, values.tolist(), strict=True)) for values in (errors, weights)))
 
 
 def _products(points: Array, pairs: Sequence[tuple[int, int]]) -> Array:
@@ -77,7 +80,7 @@ def _learners(response: Response, seed: int) -> dict[str, Learner]:
     if not pairs:
         del shapes["Linear with interactions"]
     learners: dict[str, Learner] = {name: _shaped(response, shape) for name, shape in shapes.items()}
-    return learners | {"Splines": partial(_splines, response), "Trees": partial(_trees, response, seed)}
+    return learners | {"Splines": partial(_splines, response), _TREES: partial(_trees, response, seed)}
 
 
 def solved(terms: Array, outcome: Array, penalties: Array, weights: Array) -> Array:

@@ -101,9 +101,7 @@ def _the_list(answer: _Answer) -> Table:
 
 def _verdict(answer: _Answer) -> list[str]:
     remarks, gain, noun = answer.study.remarks, answer.shortlist.gain, answer.units.noun
-    pays = (
-        "gain more than it costs" if answer.break_even or answer.brief.worth and answer.brief.cost else "gain from it"
-    )
+    pays = "gain enough to cover the cost" if answer.brief.worth and answer.brief.cost else "gain from it"
     if not len(answer.shortlist.listed):
         return [f"Give {answer.study.change} to nobody: none of the {noun} that could be listed is expected to {pays}."]
     size = remarks.amount("Listed", len(answer.shortlist.listed))
@@ -128,7 +126,10 @@ def _money(answer: _Answer) -> str:
     parts = [f"costs {remarks.amount('Cost of the list', answer.spend, answer.money)}"] * bool(brief.cost)
     if brief.worth:
         net, low, high = (brief.worth * value - answer.spend for value in (gain.value, *gain.interval))
-        worth = f"{remarks.amount('Net worth', net, answer.money)} ({span(remarks, 'Net worth', (low, high), answer.money)})"
+        worth = (
+            f"{remarks.amount('Net worth', net, answer.money)} "
+            f"({span(remarks, 'Net worth', (low, high), answer.money)})"
+        )
         parts.append(f"after that is worth {worth}" if brief.cost else f"is worth {worth}")
     return f"The list {listed(parts)}."
 
@@ -222,13 +223,20 @@ def _facts(answer: _Answer) -> dict[str, str]:
     return {
         "choices": ", ".join([f"Which of {int(answer.pool.candidates.sum()):,} {noun} get {answer.cause}", *limits])
         + ".",
-        "preferences": f"The aim is to {'maximise' if brief.sign > 0 else 'minimise'} {answer.total}{net}. There is no discounting.",
+        "preferences": (
+            f"The aim is to {'maximise' if brief.sign > 0 else 'minimise'} {answer.total}{net}. There is no "
+            "discounting."
+        ),
         "risk": "Risk neutral. No constraint of safety or fairness was set.",
-        "comparison": f"Treating nobody gains nothing, and a random list gains {amount(shortlist.at_random.value, answer.unit, 3)}."
+        "comparison": (
+            "Treating nobody gains nothing, and a random list gains "
+            f"{amount(shortlist.at_random.value, answer.unit, 3)}."
+        )
         + f" The 95% interval of this list's lead over that is {lead}." * bool(lead),
         "guarantee": "The interval holds this list's true gain in about 95% of such tables, if the assumptions hold. "
         "A better list may exist, and no one row's gain is known.",
-        "scope": f"The {noun} are ranked by {listed(answer.study.by)}, which must all have been known before {answer.cause}. "
+        "scope": f"The {noun} are ranked by {listed(answer.study.by)}, which must all have been known before "
+        f"{answer.cause}. "
         "Treating one is taken to have no effect on another.",
     }
 
@@ -236,9 +244,15 @@ def _facts(answer: _Answer) -> dict[str, str]:
 TARGET = data_tool(
     "target",
     {
-        "target(membership -> sales, top=places)": "Whom to treat: a ranked list and its gain. Rows already treated are left out unless `include_treated=true`",
-        "target(offer -> churned=yes, goal=minimise, budget=total, cost=price, worth=saving)": "The same within a budget. `cost` is an input or a column, and `worth` is the value of one unit of outcome",
-        "target(email -> sales, randomised=true, by=[age, region], eligible=region=north)": "`by` names the earlier columns that may rank rows, and `eligible` who may be listed",
+        "target(membership -> sales, top=places)": (
+            "Whom to treat: a ranked list and its gain. Rows already treated are left out unless `include_treated=true`"
+        ),
+        "target(offer -> churned=yes, goal=minimise, budget=total, cost=price, worth=saving)": (
+            "The same within a budget. `cost` is an input or a column, and `worth` is the value of one unit of outcome"
+        ),
+        "target(email -> sales, randomised=true, by=[age, region], eligible=region=north)": (
+            "`by` names the earlier columns that may rank rows, and `eligible` who may be listed"
+        ),
     },
     lambda arguments: arrow_question(
         arguments, (*OPTIONS, "top", "budget", "cost", "worth", "eligible", "by", "goal", "include_treated", "learner")

@@ -27,7 +27,8 @@ from causal_advisor.rendering.report.diagram import MOST_SHRINKING, diagram_lege
 from causal_advisor.rendering.report.outcomes import outcomes_svg
 from causal_advisor.rendering.report.svg import NARROW, WIDE
 from causal_advisor.rendering.report.tornado import tornado_svg
-from causal_tools.spec.findings import NOT_CHECKED, Chart, CurveChart, Graph, OutcomeChart, Tornado
+from causal_tools.data.export import as_csv
+from causal_tools.spec.findings import NOT_CHECKED, Chart, CurveChart, Graph, OutcomeChart, Table, Tornado
 from causal_tools.wording import amount
 
 _STATUSES: dict[Status, str] = {
@@ -62,6 +63,13 @@ class _Formula:
     query: str
     text: str
     latex: str
+
+
+@dataclass(frozen=True)
+class _List(Grid):
+    """A table to act on. The page shows its start, and holds the whole of it as a file."""
+
+    link: str = ""
 
 
 @dataclass(frozen=True)
@@ -111,10 +119,24 @@ def _template() -> Template:
 
 def _layout(advice: Advice) -> Layout:
     """Formulas have a section of their own here, so a table that holds nothing but one is left out."""
-    layout = layout_of(advice, full=True)
+    layout = _with_downloads(layout_of(advice, full=True), advice)
     repeats = {((printable(finding.formula),),) for finding in advice.findings if finding.formula}
     table = None if layout.table and layout.table.rows in repeats else layout.table
     return replace(layout, table=table, details=tuple(grid for grid in layout.details if grid.rows not in repeats))
+
+
+def _with_downloads(layout: Layout, advice: Advice) -> Layout:
+    def offered(grid: Grid, table: Table) -> Grid:
+        if not table.is_for_export:
+            return grid
+        # The byte order mark makes Excel read accents rightly.
+        link = "data:text/csv;charset=utf-8;base64," + b64encode(as_csv(table).encode("utf-8-sig")).decode()
+        caption = f"The first {len(grid.rows)} of {len(table.rows):,}." * (len(grid.rows) < len(table.rows))
+        return _List(**(vars(grid) | {"caption": caption}), link=link)
+
+    tables = (table for finding in advice.findings for table in finding.tables)  # In the layout's order.
+    first = layout.table and offered(layout.table, next(tables))
+    return replace(layout, table=first, details=tuple(map(offered, layout.details, tables)))
 
 
 def _blocks(advice: Advice, layout: Layout) -> list[_Block]:
