@@ -3,6 +3,7 @@ import polars as pl
 import pytest
 
 from causal_tools.data.columns import Column
+from causal_tools.discovery import refutation
 from causal_tools.discovery.dependence import dependence
 from tests.tools.discovery.worlds import UNLINKED, ask, unlinked
 
@@ -59,7 +60,30 @@ def test_a_fault_that_cannot_touch_the_effect_is_said_and_the_answer_stands():
     columns["w"] = columns["w"] + columns["z"]
     finding = ask("effect(x -> y)", columns, ["z, w -> x, y", "x -> y"])
     assert finding.value == pytest.approx(2, abs=0.1) and finding.facts.basis.startswith("Assumed")
-    assert "z → w" in finding.headline[2] and "would not change this estimate" in finding.headline[2]
+    assert "z with w" in finding.headline[2] and "do not affect this estimate" in finding.headline[2]
+
+
+def test_many_harmless_faults_do_not_hide_a_harmful_one():
+    rng = np.random.default_rng(0)
+    shared, z, x, y = rng.normal(size=(4, 1500))
+    alike = {f"c{at}": 2 * shared + rng.normal(size=1500) for at in range(8)}
+    arrows = [f"{', '.join(alike)} -> x, y", "z -> x -> y"]
+    finding = ask("effect(x -> y, learner=linear)", alike | {"z": z, "x": z + x, "y": z + y}, arrows)
+    assert finding.value is None and "Missing: z → y" in finding.headline[1]
+
+
+def test_a_fault_that_only_a_hidden_cause_would_make_harmful_says_so():
+    hidden, x, m, y = np.random.default_rng(0).normal(size=(4, 1500))
+    columns = {"x": hidden + x, "m": hidden + x + m, "y": 2 * hidden + x + m + y}
+    assert "but a hidden cause could bias it" in ask("effect(x -> y)", columns, ["x -> m -> y"]).headline[2]
+
+
+def test_valid_sets_that_disagree_undo_the_estimate(monkeypatch):
+    monkeypatch.setattr(refutation, "MOST_TESTS", 0)  # As when the failing independence is beyond the limit.
+    a, b, x, y = np.random.default_rng(0).normal(size=(4, 1500))
+    columns = {"a": a, "b": a + b, "x": a + x, "y": 3 * a + b + y}
+    finding = ask("effect(x -> y, learner=linear)", columns, ["a -> x, b", "b, x -> y"])
+    assert not finding.is_knowable and "by the arrows both are right" in finding.headline[1]
 
 
 def test_an_instrument_that_is_tied_to_another_cause_does_not_stand():

@@ -61,6 +61,9 @@ def no_knowledge(count):
 
 def series(rng, kind, size=200):
     """Two series, of which `a` does not help to predict `b`."""
+    if kind == "panel of walks":  # Its shops share their shocks.
+        a, b = (rng.normal(size=(2, 8, 40)) + rng.normal(size=(2, 1, 40))).cumsum(axis=2).reshape(2, -1)
+        return {"shop": np.arange(320) // 40, "week": np.arange(320) % 40, "a": a, "b": b}
     shocks = rng.normal(size=(2, size))
     if kind == "uneven spread":
         shocks *= np.linspace(0.3, 3, size)
@@ -73,7 +76,7 @@ def series(rng, kind, size=200):
     return {"week": np.arange(size), "a": a + trend, "b": b + trend}
 
 
-SERIES = ("steady", "walks", "drifting walks", "near walks", "trends", "echo", "uneven spread")
+SERIES = ("steady", "walks", "drifting walks", "near walks", "trends", "echo", "uneven spread", "panel of walks")
 
 
 def unlinked(rng, kind, size=1000):

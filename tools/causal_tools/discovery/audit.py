@@ -1,13 +1,14 @@
 """Run every test of a model's arrows that the table allows, and put the results into words."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
 from causal_tools.discovery.refutation import Trial, Trials, missing_links, trials_of, with_links
 from causal_tools.discovery.rivals import Estimate
 from causal_tools.discovery.sites import across_sites
-from causal_tools.errors import Contradiction
+from causal_tools.errors import Contradiction, ProblemError
 from causal_tools.estimation.reporting import checks_table
 from causal_tools.estimation.results import Check
 from causal_tools.estimation.terms import words_for
@@ -16,13 +17,15 @@ from causal_tools.language.arrows import ArrowQuestion, Link
 from causal_tools.network.description import difference
 from causal_tools.problem import Problem
 from causal_tools.spec.findings import Branch, Column, Figure, Fork, Table
-from causal_tools.wording import listed, number
+from causal_tools.wording import capitalised, listed, number
 
 INDEPENDENCES = "Implied independences"
 _FAIR_POWER = 0.2  # The partial correlation that a test must be able to find.
 _MOST_MENDED = 12
 _MOST_ESTIMATED = 3
 _MOST_NAMED = 3
+# For each set of arrows that would mend the graph: the one in question, and the estimate that it leads to.
+_Readings = dict[tuple[Link, ...], tuple[Link, float | None]]
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,13 @@ class Audit:
 def audit_of_graph(
     problem: Problem, question: ArrowQuestion, graph: MixedGraph, estimate: Estimate | None, seed: int
 ) -> Audit:
-    trials = trials_of(problem, question, graph, estimate.is_sound if estimate else lambda _: False, seed)
+    try:
+        trials = trials_of(problem, question, graph, estimate.is_sound if estimate else lambda _: False, seed)
+    except ProblemError as error:
+        if estimate is None:
+            raise
+        # A column that the estimate did not need must not cost the answer.
+        return Audit((Check(INDEPENDENCES, None, capitalised(str(error))),))
     if not (ran := [trial for trial in trials.tried if trial.result]):
         why = (
             "The rows are too few, or too alike, to test them."
@@ -118,63 +127,69 @@ def _arrow(problem: Problem, link: Link) -> str:
 
 
 def _refuted(problem: Problem, graph: MixedGraph, ran: Sequence[Trial], estimate: Estimate | None) -> Audit:
-    mends = [links for _, links in islice(missing_links(graph, ran), _MOST_MENDED)]
-
-    def is_harmful(links: Sequence[Link]) -> bool:
-        return estimate is not None and not all(estimate.is_sound(with_links(graph, [link])) for link in links)
-
-    likeliest = [links[0] for links in mends]
-    mends.sort(key=lambda links: not is_harmful(links))
-    gaps = [" or ".join(_arrow(problem, link) for link in links) for links in mends[:_MOST_NAMED]]
-    words = (
-        "The table contradicts the arrows. Missing: "
-        f"{'; '.join(gaps)}{'; and more' * (len(mends) > _MOST_NAMED)}. A hidden common cause would look the same."
-    )
+    found = list(islice(missing_links(graph, ran), _MOST_MENDED))
+    likeliest = tuple(links[0] for _, links in found)
+    if estimate and not any(trial.bears for trial, _ in found) and estimate.is_sound(with_links(graph, likeliest)):
+        pairs = [f"{words_for(problem, link.source)} with {words_for(problem, link.target)}" for link in likeliest]
+        words = f"The table shows links that the arrows leave out ({_some(pairs)}). They do not affect this estimate."
+        return Audit((Check(INDEPENDENCES, False, words),), missing=likeliest)
+    mends = [links for _, links in found]
+    gaps = _some([" or ".join(_arrow(problem, link) for link in links) for links in mends])
+    words = f"The table contradicts the arrows. Missing: {gaps}. A hidden common cause would look the same."
     if estimate is None:
-        return Audit((Check(INDEPENDENCES, False, words),), missing=tuple(likeliest))
-    # Each doubtful arrow either way, with the others at their likeliest, as their biases may add up.
-    readings: dict[tuple[Link, ...], float | None] = {}
-    labels: dict[tuple[Link, ...], Link] = {}
-    for links in mends[:_MOST_ESTIMATED]:
-        for link in links if is_harmful(links) or not readings else ():
-            added = tuple(link if other == links[0] else other for other in likeliest)
-            try:
-                readings[added] = estimate.under(with_links(graph, added))
-            except Contradiction:
-                continue
-            labels.setdefault(added, link)
-    values = [value for value in readings.values() if value is not None]
+        return Audit((Check(INDEPENDENCES, False, words),), missing=likeliest)
+    readings = _readings(graph, mends, estimate)
+    values = [value for _, value in readings.values() if value is not None]
     furthest = max(values, key=lambda value: abs(value - estimate.value), default=estimate.value)
-    figures = tuple(
-        Figure(label="with the arrows mended", value=value, unit=estimate.unit)
+    moves = f"from {difference(estimate.value, estimate.unit)} to {difference(furthest, estimate.unit)}"
+    is_undone = any(estimate.is_far_from(value) for _, value in readings.values())
+    if estimate.is_far_from(furthest):
+        words += f" Allowing for that can move the effect {moves}."
+    elif is_undone:
+        words += " With that, this way of finding the effect may not be valid."
+    else:
+        words += " An arrow would " + (
+            "not change the effect" if furthest == estimate.value else f"move the effect only {moves}"
+        )
+        hidden = [replace(link, is_hidden_cause=True) for link in likeliest]
+        words += "." if estimate.is_sound(with_links(graph, hidden)) else ", but a hidden cause could bias it."
+    figures = (
+        Figure(label="with or without the missing arrows", value=value, unit=estimate.unit)
         for value in dict.fromkeys([estimate.value, *values])
     )
-    moves = f"from {difference(estimate.value, estimate.unit)} to {difference(furthest, estimate.unit)}"
-    fork = None
-    if any(map(estimate.is_far_from, readings.values())):
-        words += (
-            f" Allowing for that can move the effect {moves}."
-            if estimate.is_far_from(furthest)
-            else " With that, this way of finding the effect may not be valid."
+    check = Check(INDEPENDENCES, False, words, tuple(figures))
+    return Audit((check,), missing=likeliest, fork=_fork(problem, estimate, readings) if is_undone else None)
+
+
+def _some(texts: Sequence[str]) -> str:
+    return "; ".join([*texts[:_MOST_NAMED], *["and more"] * (len(texts) > _MOST_NAMED)])
+
+
+def _readings(graph: MixedGraph, mends: Sequence[Sequence[Link]], estimate: Estimate) -> _Readings:
+    """Each doubtful arrow either way, with all the others at their likeliest, as their biases may add up."""
+    harmful = [links for links in mends if not all(estimate.is_sound(with_links(graph, [link])) for link in links)]
+    readings: _Readings = {}
+    for links in harmful[:_MOST_ESTIMATED] or mends[:1]:
+        for link in links:
+            added = tuple(link if others is links else others[0] for others in mends)
+            with suppress(Contradiction):  # Turned this way, it closes a loop with the others.
+                readings.setdefault(added, (link, estimate.under(with_links(graph, added))))
+    return readings
+
+
+def _fork(problem: Problem, estimate: Estimate, readings: _Readings) -> Fork:
+    branches = tuple(
+        Branch(
+            label=f"Add {_arrow(problem, link)}" + ", and the other missing arrows" * (len(added) > 1),
+            adds=tuple(map(str, added)),
         )
-        branches = tuple(
-            Branch(
-                label=f"Add {listed(_arrow(problem, link) for link in dict.fromkeys([labels[added], *added]))}",
-                adds=tuple(map(str, added)),
-            )
-            for added in readings
-        )
-        about = listed(words_for(problem, end) for end in (mends[0][0].source, mends[0][0].target))
-        fork = Fork(
-            about=about,
-            question=f"How are {about} linked? If something unmeasured drives both, say so.",
-            branches=branches,
-        )
-    elif furthest == estimate.value:
-        words += " Adding such arrows would not change this estimate."
-    else:
-        words += f" Allowing for that moves the effect only {moves}."
-    return Audit((Check(INDEPENDENCES, False, words, figures),), missing=tuple(likeliest), fork=fork)
+        for added, (link, _) in readings.items()
+    )
+    link = next(link for link, value in readings.values() if estimate.is_far_from(value))
+    about = listed(words_for(problem, end) for end in (link.source, link.target))
+    return Fork(
+        about=about, question=f"How are {about} linked? If something unmeasured drives both, say so.", branches=branches
+    )
 
 
 def _table(problem: Problem, trials: Trials, *, has_an_effect: bool) -> Table:

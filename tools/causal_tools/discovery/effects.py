@@ -205,7 +205,13 @@ def _table(readings: Sequence[Reading], unit: str | None) -> Table:
         Column(label="For"),
     )
     rows = tuple(
-        (way(r), ", ".join(r.methods) or "resamples only", r.value, *r.interval, r.effect and r.effect.population)
+        (
+            way(r),
+            ", ".join(r.methods) or "resamples only",
+            r.value,
+            *r.interval,
+            r.effect.population if r.effect else None,
+        )
         for r in readings
     )
     return Table(title="The effect under each graph", columns=columns, rows=rows)

@@ -69,9 +69,9 @@ def granger(series: Series) -> Prediction:
         else statistic
     )
     # The plain test errs where the spread changes, and the robust one where rows are few, so both must agree.
-    p_value = max(
-        fdtrc(len(tested), freedom, statistic), fdtrc(len(tested), min(freedom, full.freedom), max(robust, 0))
-    )
+    few = min(freedom, float(full.freedoms[tested].min()))
+    spare = max(few - len(tested) + 1, 1)  # Hotelling's allowance for an estimated covariance.
+    p_value = max(fdtrc(len(tested), freedom, statistic), fdtrc(len(tested), spare, max(robust, 0) * spare / few))
     notes = [
         "A series may wander without returning, so the test is Toda and Yamamoto's, which allows for that."
     ] * bool(roots)
@@ -91,11 +91,12 @@ def _chosen_lags(series: Series, source: Array, known: Array, has_a_trend: bool)
     """Enough for the series' own past, by AIC. The predictor must earn more by BIC, lest that bias the test."""
     most = int(np.clip(min(series.depth.max() // 4, len(source) // (12 * (known.shape[1] + 1))), 1, _MOST_CHOSEN))
     rows = np.flatnonzero(series.depth >= most)
+    periods = len(np.unique(series.periods[rows]))  # Units that move together are no more evidence than one.
 
     def best(values: Array, penalty: float) -> int:
         whole = np.column_stack([known[rows, 0], lagged(values, rows, range(1, most + 1))])
         whole, width = series.within_units(whole, rows, has_a_trend=has_a_trend), values.shape[1]
         errors = [_squared_error(whole[:, 1 : 1 + lags * width], whole[:, 0]) for lags in range(1, most + 1)]
-        return 1 + int(np.argmin(len(rows) * np.log(np.maximum(errors, 1e-300)) + penalty * width * np.arange(most)))
+        return 1 + int(np.argmin(periods * np.log(np.maximum(errors, 1e-300)) + penalty * width * np.arange(most)))
 
-    return max(best(known, 2), best(np.column_stack([known, source]), float(np.log(len(rows)))))
+    return max(best(known, 2), best(np.column_stack([known, source]), float(np.log(periods))))

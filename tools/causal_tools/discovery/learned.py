@@ -105,7 +105,8 @@ def hidden_finding(sample: Sample, words: Sequence[str], constraints: Constraint
         readings, stability = found.widened(again), len(again) / len(runs)
         # A definite cause rests on a chain of tests, so a search of another kind must find it too.
         if not readings.hidden and not (second.has_arrow(a, b) if readings.forward else second.has_arrow(b, a)):
-            readings = Readings(*(knowledge.permits(knowledge.required, *way) for way in ((a, b), (b, a))), hidden=True)
+            forward, backward = (knowledge.permits(knowledge.required, *way) for way in ((a, b), (b, a)))
+            readings = Readings(forward, backward, hidden=True)
         is_required = bool(knowledge.required[b] >> a & 1 or knowledge.required[a] >> b & 1)
         if readings.backward and not readings.forward:
             a, b, readings = b, a, Readings(forward=True, backward=False, hidden=readings.hidden)

@@ -22,6 +22,7 @@ NEGLIGIBLE = 0.05  # A partial correlation.
 MOST_ROWS = 10_000
 MOST_TESTS = 60
 _MOST_WEIGHED = 1_000
+_MOST_COMPARED = 6
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,7 @@ def missing_links(graph: MixedGraph, trials: Sequence[Trial]) -> Iterator[tuple[
     """A few failed tests, each with the arrows that would mend it, the likeliest first.
 
     One missing arrow can fail many tests, so each is the one that accounts for most of those that remain.
+    Those that bear on the effect come first.
     """
     failed = [trial for trial in trials if trial.has_failed]
     passed = [trial for trial in trials if trial.result and not trial.is_clear]
@@ -124,12 +126,12 @@ def missing_links(graph: MixedGraph, trials: Sequence[Trial]) -> Iterator[tuple[
         mended = with_links(graph, [link])
         return len(opened(mended, failed)), -len(opened(mended, passed))
 
+    failed.sort(key=lambda trial: -trial.result.size if trial.result else 0)
     while failed:
-        options = {trial: arrows_between(graph, trial.claim.one, trial.claim.other) for trial in failed}
+        pressing = [trial for trial in failed if trial.bears] or failed
+        options = {t: arrows_between(graph, t.claim.one, t.claim.other) for t in pressing[:_MOST_COMPARED]}
         merits = {link: merit(link) for links in options.values() for link in links}
-        best = max(
-            failed, key=lambda t: (max(merits[link][0] for link in options[t]), t.result.size if t.result else 0)
-        )
+        best = max(options, key=lambda trial: max(merits[link][0] for link in options[trial]))
         links = sorted(options[best], key=merits.__getitem__, reverse=True)
         yield best, links
         graph = with_links(graph, links[:1])

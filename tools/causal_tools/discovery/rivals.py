@@ -1,9 +1,12 @@
 """One effect's estimate, beside what it would be with other columns held fixed or other arrows drawn."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 from causal_tools.discovery.sample import at_most
+from causal_tools.errors import ProblemError
 from causal_tools.estimation.planning import Plan, _Arrows, plan_rows
 from causal_tools.estimation.results import CannotEstimate, Check, Effect
 from causal_tools.estimation.running import on_its_own_cause, result_of
@@ -21,7 +24,7 @@ from causal_tools.language.arrows import ArrowQuestion
 from causal_tools.network.description import difference
 from causal_tools.problem import Problem
 from causal_tools.spec.findings import Figure
-from causal_tools.wording import listed
+from causal_tools.wording import capitalised, listed
 
 AGREEMENT = "Agreement across adjustments"
 MOST_ROWS = 100_000
@@ -41,17 +44,17 @@ class Estimate:
     unit: str | None
     seed: int
 
-    def _sets(self, graph: MixedGraph) -> tuple[int, ...]:
+    @cached_property
+    def _parts(self) -> list[Collection[str]]:
         """The cause, the outcome, the conditions, the covariates, and the instruments or mediators."""
         assert self.arrows
-        own = self.arrows.graph
-        x, y, given = (graph.mask(own.named(mask)) for mask in (self.arrows.x, self.arrows.y, self.arrows.given))
-        present = set(graph.named(graph.nodes))
-        held, way = (
-            graph.mask(present.intersection(n for term in terms for n in variables_behind(self.problem, term)))
-            for terms in (self.plan.covariates, self.plan.by_way_of)
-        )
-        return x, y, given, held, way
+        graph, terms = self.arrows.graph, (self.plan.covariates, self.plan.by_way_of)
+        behind = ({name for term in own for name in variables_behind(self.problem, term)} for own in terms)
+        ends = map(graph.named, (self.arrows.x, self.arrows.y, self.arrows.given))
+        return [*ends, *(names.intersection(graph.named(graph.nodes)) for names in behind)]
+
+    def _sets(self, graph: MixedGraph) -> list[int]:
+        return [graph.mask(names) for names in self._parts]
 
     def is_sound(self, graph: MixedGraph) -> bool:
         """Whether it would be right if these were the arrows. A design rests on no arrows."""
@@ -127,18 +130,15 @@ class Estimate:
         if not others:
             return None
         question = on_its_own_cause(self.problem, self.question, self.plan)[0]
-        rows = at_most(
-            plan_rows(self.problem, question, self.plan, [name for names in others for name in names]),
-            MOST_ROWS,
-            self.seed,
-        )
+        wanted = [name for names in others for name in names]
         try:
+            rows = at_most(plan_rows(self.problem, question, self.plan, wanted), MOST_ROWS, self.seed)
             (usual, error), *rivals = (
                 quick(rows[self.plan.cause], rows[self.plan.outcome], [rows[n] for n in names], rows.units)
                 for names in (self.plan.covariates, *others)
             )
-        except CannotEstimate as reason:
-            return Check(AGREEMENT, None, str(reason))
+        except (CannotEstimate, ProblemError) as reason:
+            return Check(AGREEMENT, None, capitalised(str(reason)))
         for names, (value, spread) in zip(others, rivals, strict=True):
             if (
                 abs(value - usual) <= max(2 * (error + spread), SLIGHT * abs(usual))

@@ -60,7 +60,8 @@ def with_validation(finding: Finding, problem: Problem, question: ArrowQuestion,
 
 
 def _pair(problem: Problem, plan: Plan) -> str:
-    return f"{words_for(problem, plan.cause)} and {words_for(problem, plan.outcome)}"
+    """The two that must share no hidden cause. An instrument or a front door lets the cause itself share one."""
+    return f"{words_for(problem, (*plan.by_way_of, plan.cause)[0])} and {words_for(problem, plan.outcome)}"
 
 
 def _drawn(problem: Problem, audit: Audit) -> tuple[Graph, ...]:
