@@ -176,3 +176,11 @@ def test_a_verdict_needs_the_whole_interval(table):
 def test_a_malformed_query_is_named(table, query, message):
     with pytest.raises(ProblemError, match=message):
         solve(None, query, table)
+
+
+@pytest.mark.parametrize("query", ["effect(x -> y)", "choose(x -> y)", "target(x -> y, top=100, by=[w])"])
+def test_arrows_that_the_table_refutes_give_no_answer(table, query):
+    finding = solve(graph("z -> x -> y", "w -> y"), query, table)
+
+    assert (finding.value, finding.choice) == (None, None)
+    assert finding.forks or not finding.is_knowable

@@ -5,10 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from causal_tools.discovery.refutation import Trial, Trials, missing_links, trials_of, with_links
+from causal_tools.discovery.refutation import Trial, Trials, missing_links, trials_of
 from causal_tools.discovery.rivals import Estimate
 from causal_tools.discovery.sites import across_sites
 from causal_tools.errors import Contradiction, ProblemError
+from causal_tools.estimation.arrows import with_links
 from causal_tools.estimation.reporting import checks_table
 from causal_tools.estimation.results import Check
 from causal_tools.estimation.terms import words_for

@@ -1,6 +1,6 @@
 """Test the independences that a graph implies, and find the arrows that would account for those that fail."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -11,8 +11,9 @@ from causal_tools.data.opening import table_of
 from causal_tools.data.rows import rows_of
 from causal_tools.discovery.dependence import Dependence, dependence
 from causal_tools.discovery.sample import at_most
+from causal_tools.estimation.arrows import with_links
 from causal_tools.graphs.implications import Independence, implications
-from causal_tools.graphs.mixed import MixedGraph, graph_from, members
+from causal_tools.graphs.mixed import MixedGraph
 from causal_tools.graphs.separation import is_separated
 from causal_tools.language.arrows import ArrowQuestion, Link
 from causal_tools.problem import Problem
@@ -46,17 +47,6 @@ class Trials:
     tried: tuple[Trial, ...] = ()
     is_partial: bool = False  # Whether the graph implies more than were tried.
     notes: tuple[str, ...] = ()
-
-
-def with_links(graph: MixedGraph, links: Iterable[Link]) -> MixedGraph:
-    def pairs(neighbours: Sequence[int], *, are_hidden: bool) -> list[tuple[str, str]]:
-        own = [(other, graph.names[at]) for at in members(graph.nodes) for other in graph.named(neighbours[at])]
-        return own + [(link.source, link.target) for link in links if link.is_hidden_cause == are_hidden]
-
-    links = list(links)
-    return graph_from(
-        graph.named(graph.nodes), pairs(graph.parents, are_hidden=False), pairs(graph.siblings, are_hidden=True)
-    )
 
 
 def arrows_between(graph: MixedGraph, one: str, other: str) -> list[Link]:

@@ -7,7 +7,8 @@ from itertools import islice
 
 from causal_tools.discovery.sample import at_most
 from causal_tools.errors import ProblemError
-from causal_tools.estimation.planning import Plan, _Arrows, plan_rows
+from causal_tools.estimation.arrows import Arrows
+from causal_tools.estimation.planning import Plan, plan_rows
 from causal_tools.estimation.results import CannotEstimate, Check, Effect
 from causal_tools.estimation.running import on_its_own_cause, result_of
 from causal_tools.estimation.terms import variables_behind, words_for
@@ -38,7 +39,7 @@ class Estimate:
     problem: Problem
     question: ArrowQuestion
     plan: Plan
-    arrows: _Arrows | None
+    arrows: Arrows | None
     value: float
     interval: tuple[float, float] | None
     unit: str | None

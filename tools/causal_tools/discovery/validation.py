@@ -5,7 +5,8 @@ from dataclasses import replace
 from causal_tools.discovery.audit import Audit, audit_of_effect, audit_of_graph
 from causal_tools.discovery.rivals import Estimate
 from causal_tools.errors import ProblemError
-from causal_tools.estimation.planning import OPTIONS, Plan, _arrows, any_plan_for, unknowable
+from causal_tools.estimation.arrows import arrows_for
+from causal_tools.estimation.planning import OPTIONS, Plan, any_plan_for, unknowable
 from causal_tools.estimation.reporting import unit_of
 from causal_tools.estimation.results import CannotEstimate, Check
 from causal_tools.estimation.running import result_of
@@ -23,7 +24,7 @@ VALIDATE_OPTIONS = (*OPTIONS, "site", "instrument", "through", "population", "le
 
 def with_validation(finding: Finding, problem: Problem, question: ArrowQuestion, plan: Plan, seed: int) -> Finding:
     """The finding with what the tests showed. If they undo its estimate, it has no value, and says what to do."""
-    arrows = _arrows(problem, question, plan, is_needed=False)
+    arrows = arrows_for(problem, question, (plan.cause, plan.outcome), is_needed=False)
     if finding.value is None or finding.facts is None or (arrows is None and question.option("site") is None):
         return finding
     audit = audit_of_effect(
@@ -90,7 +91,7 @@ def validate(problem: Problem, question: ArrowQuestion, draws: Draws, explain: b
     plan = any_plan_for(problem, question)
     if isinstance(plan, Finding):
         return plan
-    arrows = _arrows(problem, question, plan, is_needed=False)
+    arrows = arrows_for(problem, question, (plan.cause, plan.outcome), is_needed=False)
     if arrows and plan.route == "formula":
         return _verdict(
             problem, audit_of_graph(problem, question, arrows.graph, None, draws.seed), _pair(problem, plan)

@@ -5,12 +5,12 @@ from math import erf, sqrt
 from causal_tools.data.rows import rows_of
 from causal_tools.data.tool import data_tool
 from causal_tools.errors import ProblemError
-from causal_tools.estimation.guesses import doubt_about
-from causal_tools.estimation.planning import OPTIONS, Plan, any_plan_for, unknowable
+from causal_tools.estimation.planning import OPTIONS, Plan, unknowable
 from causal_tools.estimation.reporting import finding_from, outcome_in_words
 from causal_tools.estimation.results import CannotEstimate
 from causal_tools.estimation.running import Result, result_of
-from causal_tools.estimation.terms import words_for
+from causal_tools.estimation.terms import cause_of, words_for
+from causal_tools.estimation.vetting import plan_for
 from causal_tools.language.arrows import ArrowQuestion, arrow_question
 from causal_tools.language.distributions import Draws
 from causal_tools.network.description import difference
@@ -23,8 +23,8 @@ MAX_OPTIONS = 12
 _SIGNS = {"maximise": 1, "maximize": 1, "minimise": -1, "minimize": -1}
 
 
-def _asked(question: ArrowQuestion, plan: Plan, *levels: str) -> ArrowQuestion:
-    term = f"`{plan.cause}`=" + " vs ".join(f"`{level}`" for level in levels)
+def _asked(question: ArrowQuestion, cause: str, *levels: str) -> ArrowQuestion:
+    term = f"`{cause}`=" + " vs ".join(f"`{level}`" for level in levels)
     options = (*(option for option in question.options if option[0] != "goal"), ("population", "all"))
     return question.model_copy(update={"chain": ((term,), question.outcomes), "options": options})
 
@@ -32,28 +32,20 @@ def _asked(question: ArrowQuestion, plan: Plan, *levels: str) -> ArrowQuestion:
 def _run(problem: Problem, question: ArrowQuestion, draws: Draws, explain: bool) -> Finding:
     if (sign := _SIGNS.get(question.option("goal") or "maximise")) is None:
         raise ProblemError(f"got goal={question.option('goal')!s:.80}. Write maximise or minimise.")
-    plan = any_plan_for(problem, question)
-    if isinstance(plan, Finding):
-        return plan
-    if plan.route != "adjustment":
-        return unknowable(
-            "No set of columns removes the confounding, so the options cannot be valued.",
-            "effect() may still compare two of them.",
-        )
-    column = rows_of(problem, [plan.cause], question.given, count=question.option("count"), unit="none")[plan.cause]
+    cause = cause_of(problem, question.causes).name
+    column = rows_of(problem, [cause], question.given, count=question.option("count"), unit="none")[cause]
     levels = [level for at, level in enumerate(column.levels) if (column.values == at).any()]
     if not 2 <= len(levels) <= MAX_OPTIONS:
         raise ProblemError(
-            f"choose compares 2 to {MAX_OPTIONS} levels of a column. For an amount of {plan.cause}, use allocate."
+            f"choose compares 2 to {MAX_OPTIONS} levels of a column. For an amount of {cause}, use allocate."
         )
-    if doubt := next(
-        filter(None, (doubt_about(problem, _asked(question, plan, level), plan) for level in levels[1:])), None
-    ):
-        return doubt
+    plans = [plan_for(problem, _asked(question, cause, level)) for level in levels[1:]]
+    if isinstance(plan := next((one for one in plans if isinstance(one, Finding)), plans[0]), Finding):
+        return plan
     try:
         worths = _worths(problem, question, plan, levels, draws.seed)
         best, second, *_ = order = sorted(levels, key=lambda level: -sign * worths[level])
-        lead = result_of(problem, _asked(question, plan, best, second), plan, draws.seed)
+        lead = result_of(problem, _asked(question, plan.cause, best, second), plan, draws.seed)
     except CannotEstimate as reason:
         return unknowable(f"This table cannot show which {plan.cause} is best.", str(reason))
     return _finding(problem, plan, lead, {level: worths[level] for level in order}, sign, explain)
@@ -62,7 +54,7 @@ def _run(problem: Problem, question: ArrowQuestion, draws: Draws, explain: bool)
 def _worths(problem: Problem, question: ArrowQuestion, plan: Plan, levels: list[str], seed: int) -> dict[str, float]:
     """The outcome's mean if every row had each level."""
     contrasts = [levels[::-1]] if len(levels) == 2 else [[level] for level in levels]
-    effects = [result_of(problem, _asked(question, plan, *contrast), plan, seed).effect for contrast in contrasts]
+    effects = [result_of(problem, _asked(question, plan.cause, *contrast), plan, seed).effect for contrast in contrasts]
     if len(effects) > 1 and len({effect.population for effect in effects}) > 1:
         raise CannotEstimate(
             "Some levels occur only among some kinds of row, so they cannot be compared on the same rows."

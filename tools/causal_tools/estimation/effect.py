@@ -43,8 +43,8 @@ def _run(problem: Problem, question: ArrowQuestion, draws: Draws, explain: bool)
         result = result_of(problem, question, plan, draws.seed)
     except CannotEstimate as reason:
         return unknowable(f"This table cannot show what {plan.cause} does to {plan.outcome}.", str(reason))
-    finding = finding_from(problem, plan, result, _change(problem, question, plan, result), explain=explain)
-    return with_validation(finding, problem, question, plan, draws.seed) if explain else finding
+    finding = finding_from(problem, plan, result, _change(problem, question, plan, result), explain=True)
+    return with_validation(finding, problem, question, plan, draws.seed)
 
 
 def _by_formula(problem: Problem, question: ArrowQuestion, draws: Draws, explain: bool) -> Finding:

@@ -9,20 +9,17 @@ import numpy as np
 from causal_tools.data.counts import count_column
 from causal_tools.data.opening import table_of
 from causal_tools.data.rows import Rows, rows_of
-from causal_tools.errors import ProblemError, unknown
-from causal_tools.estimation.terms import cause_of, in_the_table, name_of, recoded, variables_behind, words_for
+from causal_tools.errors import ProblemError
+from causal_tools.estimation.arrows import Arrows, arrows_for, controls_in, front_door_in, guessed_in, why_unidentified
+from causal_tools.estimation.terms import cause_of, name_of, recoded, variables_behind, words_for
 from causal_tools.graphs.adjustment import (
-    causal_nodes,
-    front_door_set,
     is_adjustment_set,
     optimal_set,
     smallest_adjustment_set,
 )
 from causal_tools.graphs.c_factors import find_hedge
 from causal_tools.graphs.instruments import instruments, is_instrument
-from causal_tools.graphs.mixed import MixedGraph, graph_from, members, step
-from causal_tools.identification.diagram import graph_of
-from causal_tools.identification.reasons import why_not
+from causal_tools.graphs.mixed import members
 from causal_tools.language.arrows import ArrowQuestion
 from causal_tools.network.facts import COMPLETE, RANDOMISED, assumptions_of
 from causal_tools.network.tabulation import structure
@@ -45,16 +42,6 @@ class Plan:
     words: str = ""
     route: Literal["adjustment", "instrument", "front door", "formula", "design"] = "adjustment"
     by_way_of: tuple[str, ...] = ()  # The instruments, or the mediators.
-
-
-@dataclass(frozen=True)
-class _Arrows:
-    """The graph over what is measured, with the cause and the outcome in it."""
-
-    graph: MixedGraph
-    x: int
-    y: int
-    given: int
 
 
 def plan_for(problem: Problem, question: ArrowQuestion) -> Plan | Finding:
@@ -88,10 +75,12 @@ def any_plan_for(problem: Problem, question: ArrowQuestion) -> Plan | Finding:
     plan = replace(plan, is_randomised=is_claimed or _is_randomised(problem, plan))
     is_a_design = any(map(question.option, DESIGNS))
     is_explicit = bool(is_claimed or is_a_design or tools or through or adjusting is not None)
-    arrows = _arrows(problem, question, plan, is_needed=not (is_explicit or plan.is_randomised))
+    arrows = arrows_for(
+        problem, question, (plan.cause, plan.outcome), is_needed=not (is_explicit or plan.is_randomised)
+    )
     if arrows is not None:
-        plan = replace(plan, guessed=_guessed(problem, arrows))
-    controls = adjusting if adjusting is not None else _controls(arrows, tools or ())
+        plan = replace(plan, guessed=guessed_in(problem, arrows))
+    controls = adjusting if adjusting is not None else controls_in(arrows, tools or ())
     if is_a_design:
         terms = [question.option(option) for option in ("after", "time", "unit", "running")]
         timing = {name_of(problem, term) for term in terms if term and term != "none"}
@@ -134,53 +123,7 @@ def _is_randomised(problem: Problem, plan: Plan) -> bool:
     return bool(behind) and set(behind) <= by_chance and not any(structure(problem).parents[name] for name in behind)
 
 
-def _arrows(problem: Problem, question: ArrowQuestion, plan: Plan, *, is_needed: bool) -> _Arrows | None:
-    model = structure(problem)
-    if not (model.links or any(model.parents[name] for name in model.states)):
-        return None
-    whole = graph_of(problem)
-    x, y = (whole.mask(variables_behind(problem, name)) for name in (plan.cause, plan.outcome))
-    if not (x and y):
-        if is_needed:
-            raise ProblemError(
-                f"in the model, {unknown('variable', plan.outcome if x else plan.cause, model.variables)}"
-            )
-        return None
-    y &= ~x  # An outcome may hold the treatment's own cost.
-    if whole.descendants(y) & x or not y:
-        raise ProblemError(f"by the model's arrows, {plan.outcome} causes {plan.cause}, and not the other way round.")
-    given = whole.mask(name for term in question.given for name in variables_behind(problem, term)) & ~x
-    graph = whole.projected(whole.mask(in_the_table(problem)) | x | y)
-    masks = x, y, given & graph.nodes
-    if not graph.descendants(x) & y:  # Whether there is such an arrow is what is being asked.
-        graph = _with_arrow(graph, x, y)
-    return _Arrows(graph, *(graph.mask(whole.named(mask)) for mask in masks))
-
-
-def _with_arrow(graph: MixedGraph, x: int, y: int) -> MixedGraph:
-    def pairs(neighbours: Sequence[int]) -> list[tuple[str, str]]:
-        return [(other, graph.names[at]) for at in members(graph.nodes) for other in graph.named(neighbours[at])]
-
-    added = [(cause, outcome) for cause in graph.named(x) for outcome in graph.named(y)]
-    return graph_from(graph.named(graph.nodes), [*pairs(graph.parents), *added], pairs(graph.siblings))
-
-
-def _guessed(problem: Problem, arrows: _Arrows) -> tuple[str, ...]:
-    links = [link for link, claim in structure(problem).links.items() if claim.is_a_guess]
-    ends = {end for link in links for end in (link.source, link.target)}
-    return tuple(name for name in arrows.graph.named(arrows.graph.nodes & ~arrows.x & ~arrows.y) if name in ends)
-
-
-def _controls(arrows: _Arrows | None, tools: Sequence[str]) -> tuple[str, ...]:
-    """The outcome's other causes, as far as the treatment cannot have changed them."""
-    if arrows is None:
-        return ()
-    graph = arrows.graph
-    causes = step(graph.parents, causal_nodes(graph, arrows.x, arrows.y)) & ~graph.descendants(arrows.x)
-    return tuple(name for name in graph.named(causes) if name not in tools)
-
-
-def _misuse(problem: Problem, plan: Plan, arrows: _Arrows) -> Finding | None:
+def _misuse(problem: Problem, plan: Plan, arrows: Arrows) -> Finding | None:
     """A query's own options cannot overrule the model's arrows."""
     graph, x, y = arrows.graph, arrows.x, arrows.y
     held, way = (
@@ -195,41 +138,18 @@ def _misuse(problem: Problem, plan: Plan, arrows: _Arrows) -> Finding | None:
         )
         claim = f"{listed(plan.by_way_of)} is no instrument for this effect, {plan.words}"
     elif plan.route == "front door":
-        is_right = _front_door(arrows, held) == way
+        is_right = front_door_in(arrows, held) == way
         claim = f"{listed(plan.by_way_of)} is no front door for this effect"
     else:
         is_right = is_adjustment_set(graph, x, y, held | arrows.given)
         claim = f"a comparison {plan.words} does not give this effect"
     if is_right:
         return None
-    why = _why_not(problem, arrows) or ("Leave the option out, and the arrows will choose.",)
+    why = why_unidentified(problem, arrows) or ("Leave the option out, and the arrows will choose.",)
     return unknowable(f"By the model's arrows, {claim}.", *why)
 
 
-def _front_door(arrows: _Arrows, held: int) -> int | None:
-    return front_door_set(arrows.graph.induced(arrows.graph.nodes & ~held), arrows.x, arrows.y)
-
-
-def _why_not(problem: Problem, arrows: _Arrows) -> tuple[str, ...]:
-    graph, model = arrows.graph, structure(problem)
-    if not find_hedge(graph, arrows.y, arrows.x, arrows.given):
-        return ()
-    absent = [
-        n
-        for n in model.variables
-        if n not in in_the_table(problem) and not getattr(model.variables[n], "hidden", False)
-    ]
-    if absent:
-        return (
-            (
-                f"The table has no column for {listed(absent)}. "
-                f"{capitalised(unknown('column', absent[0], table_of(problem).names))}"
-            ),
-        )
-    return why_not(problem, graph.named(arrows.x), graph.named(arrows.y), graph.named(arrows.given))
-
-
-def _by_the_graph(problem: Problem, plan: Plan, arrows: _Arrows) -> Plan | Finding:
+def _by_the_graph(problem: Problem, plan: Plan, arrows: Arrows) -> Plan | Finding:
     graph, x, y, given = arrows.graph, arrows.x, arrows.y, arrows.given
     if given & graph.descendants(x):
         after = listed(graph.named(given & graph.descendants(x)))
@@ -243,9 +163,9 @@ def _by_the_graph(problem: Problem, plan: Plan, arrows: _Arrows) -> Plan | Findi
         if is_open and graph.nodes == x | y and not (plan.is_randomised or given) and _other_columns(problem, plan):
             return _ask_what_came_before(problem, plan)
         return _with(problem, plan, graph.named(best), smallest=graph.named(smallest & ~given))
-    held = graph.mask(_controls(arrows, ()))
+    held = graph.mask(controls_in(arrows, ()))
     for covariates in dict.fromkeys([0, held]):
-        if (mediators := _front_door(arrows, covariates)) and not graph.district(covariates) & ~covariates:
+        if (mediators := front_door_in(arrows, covariates)) and not graph.district(covariates) & ~covariates:
             return _with(problem, plan, graph.named(covariates), route="front door", by_way_of=graph.named(mediators))
     if not find_hedge(graph, y, x, given):
         return replace(plan, route="formula", words="by the do-calculus")
@@ -254,7 +174,8 @@ def _by_the_graph(problem: Problem, plan: Plan, arrows: _Arrows) -> Plan | Findi
         controls = controls if is_instrument(graph, tool, x, y, controls) else needed
         return _with(problem, plan, graph.named(controls), route="instrument", by_way_of=graph.named(tool))
     return unknowable(
-        f"The effect of {plan.cause} on {plan.outcome} cannot be known from this table.", *_why_not(problem, arrows)
+        f"The effect of {plan.cause} on {plan.outcome} cannot be known from this table.",
+        *why_unidentified(problem, arrows),
     )
 
 
