@@ -29,6 +29,8 @@ _METHOD = "the best point on a blend of response surfaces, weighted by how well 
 _BUDGETS = (0.25, 0.5, 0.75, 1.25, 1.5, 2)
 _PRICE_CHANGES = {"a quarter lower": 0.75, "a quarter higher": 1.25}
 
+_Rows = tuple[tuple[str | float, ...], ...]
+
 
 @dataclass(frozen=True)
 class _Answer:
@@ -113,7 +115,7 @@ def _verdict(answer: _Answer, choice: str) -> list[str]:
     use = (
         f"all of the {whole}"
         if split.spend > budget * (1 - 1e-3)
-        else f"only {spent} of the {whole}, as more does no better within the data"
+        else f"only {spent} of the {whole}, as no split within the data and the limits does better with more"
     )
     is_clear = any(one.is_clear for one in answer.market.evidence)
     opening = (
@@ -132,6 +134,9 @@ def _channels(answer: _Answer) -> list[str]:
     lines = [
         f"Spending on {listed((names[at] for at in idle), 'or')} does little or nothing for {answer.outcome}{held}."
     ] * bool(idle)
+    points = answer.market.response.points
+    if np.linalg.matrix_rank(np.atleast_2d(np.corrcoef(points.T)), tol=1e-9) < len(names):
+        return [*lines, "Some channels always moved in step, so the table cannot tell their effects apart."]
     return lines + [f"The table does not show what {listed(unclear, 'or')} does."] * (0 < len(unclear) < len(names))
 
 
@@ -198,7 +203,7 @@ def _the_split(answer: _Answer) -> Table:
 
 def _learners(answer: _Answer, own: dict[str, Array]) -> Table:
     market = answer.market
-    rows = tuple(
+    rows: _Rows = tuple(
         (
             name,
             *answer.cells(best, market.sign * market.surfaces[name](best[None])[0]),
@@ -224,7 +229,7 @@ def _shifts(answer: _Answer, budgets: dict[float, Split | None]) -> Table:
             prices = np.where(np.arange(len(terms.prices)) == at, factor, 1) * terms.prices
             cases[f"Price of {answer.names[at]} {words}"] = split_for(answer.market, replace(terms, prices=prices))
     cases |= {f"Budget of {amount(share * terms.budget, answer.money)}": budgets[share] for share in _BUDGETS}
-    rows = tuple(
+    rows: _Rows = tuple(
         (words, *answer.cells(split.amounts, split.value), _rounded(split.spend))
         for words, split in cases.items()
         if split
@@ -266,9 +271,8 @@ def _facts(answer: _Answer) -> dict[str, str]:
             f"The table's average mix costs {amount(float(usual @ terms.prices), answer.money, 4)} and puts "
             f"{answer.outcome} at {as_usual}."
         ),
-        "uncertainty": "The interval allows for luck in the rows and for the blended surfaces' disagreement, and not for a "
-        "wrong assumption. "
-        f"The expected regret, from luck alone, is {amount(split.regret, answer.unit, 2)}.",
+        "uncertainty": "The interval allows for luck and for the surfaces' disagreement, and not for a wrong "
+        f"assumption. The expected regret, from luck alone, is {amount(split.regret, answer.unit, 2)}.",
         "guarantee": "None. The split is found by search, and the true response may have a shape that no surface has.",
         "scope": (
             "The budget is for one row of the table, such as one market or one week. Effects that carry over to "

@@ -83,7 +83,7 @@ def _calibration(study: Study, ranking: Ranking, score: Array) -> tuple[list[str
     """Compare what each fifth was predicted with what its own outcomes show."""
     fifths = np.minimum((ranking.standing * len(_FIFTHS)).astype(np.int8), len(_FIFTHS) - 1)
     shares = [
-        (fifths == at) / np.float32(max(np.count_nonzero(ranking.own(fifths) == at), 1)) for at in range(len(_FIFTHS))
+        (fifths == at) / np.float32(np.count_nonzero(ranking.own(fifths) == at) or 1) for at in range(len(_FIFTHS))
     ]
     contrasts = [*shares, shares[0] - shares[-1]]
     said = [float(ranking.own(weights) @ ranking.gain) for weights in contrasts]

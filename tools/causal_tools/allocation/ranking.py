@@ -4,7 +4,8 @@ Folds are not independent, as each one's luck moves the others' rankings; interv
 when effects hardly differ. Models that leave out two folds measure that covariance.
 """
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
@@ -14,6 +15,7 @@ from causal_tools import progress
 from causal_tools.allocation.smoothing import Basis, basis_for, penalties_for, ridge, sums_of
 from causal_tools.allocation.study import Study
 from causal_tools.data.columns import Column
+from causal_tools.data.identifiers import label_names
 from causal_tools.errors import ProblemError
 from causal_tools.estimation.least_squares import Array, Numbers, chunks, interval
 from causal_tools.estimation.results import CannotEstimate
@@ -22,6 +24,7 @@ from causal_tools.spec import findings
 FOLDS = 10
 FEWEST_UNITS = 40
 METHOD = "doubly robust scores, with each row ranked by a smooth model that was fitted to the other nine tenths"
+_AN_ID = re.compile(r"([a-z]{2,}[^\W\d_hsxy])[_ ]id", re.IGNORECASE)  # Only words whose plural is plain.
 _MOST_TRAINING_ROWS = 300_000
 _MOST_REFERENCE_UNITS = 20_000
 
@@ -35,6 +38,9 @@ class Units:
     @property
     def count(self) -> int:
         return len(self.first_row)
+
+    def counted(self, count: int) -> str:
+        return f"{count:,} {self.noun[:-1] if count == 1 else self.noun}"
 
     def mean(self, values: Numbers) -> Array:
         return np.asarray(np.bincount(self.of_row, values) / np.bincount(self.of_row))
@@ -82,10 +88,16 @@ def units_of(study: Study) -> Units:
     rows = study.rows
     if rows.units is not None:
         _, first, of_row = np.unique(rows.units.values, return_index=True, return_inverse=True)
-        return Units(of_row, first, "units")
+        return Units(of_row, first, _noun([rows.units.name]) or "units")
     if np.bincount(rows.positions).max() > 1:
         raise ProblemError("each row of this table counts several cases, so none can be listed. Ask for subgroups().")
-    return Units(np.arange(rows.size), np.arange(rows.size), "rows")
+    return Units(np.arange(rows.size), np.arange(rows.size), _noun(label_names(rows.table)) or "rows")
+
+
+def _noun(ids: Iterable[str]) -> str | None:
+    """A column called dealer_id lists dealers."""
+    words = (found[1].lower() for name in ids if (found := _AN_ID.fullmatch(name)))
+    return next((f"{word}s" for word in words), None)
 
 
 def names_of(study: Study, units: Units, chosen: Numbers) -> dict[findings.Column, list[str | None]]:
@@ -107,7 +119,9 @@ def models_of(study: Study, units: Units, seed: int) -> Models:
     for at in range(FOLDS):
         rows = np.flatnonzero(fold[units.of_row] == at)[::step]
         parts = ((rows[part], terms) for part, terms in _terms(study, basis, rows))
-        sums.append(sum(sums_of(terms * roots[own, None], study.score[own] * roots[own]) for own, terms in parts))
+        sums.append(
+            np.sum([sums_of(terms * roots[own, None], study.score[own] * roots[own]) for own, terms in parts], 0)
+        )
         counts.append(len(rows))
 
     def without(*folds: int) -> Array:

@@ -44,7 +44,10 @@ def support_of(points: Array) -> Support:
     is_varied = np.ptp(points, axis=0) > 0
     scale, points = np.where(is_varied, points.std(axis=0), 1), np.unique(points, axis=0)
     tree, scaled = KDTree(points / scale), (points / scale)[:, is_varied]
-    reach = max(2 * np.quantile(tree.query(points[:2000] / scale, k=2)[0][:, 1], 0.95), 0.5 * np.sqrt(is_varied.sum()))
+    reach = max(
+        2 * np.quantile(np.asarray(tree.query(points[:2000] / scale, k=2)[0])[:, 1], 0.95),
+        0.5 * np.sqrt(is_varied.sum()),
+    )
     directions = np.random.default_rng(0).normal(size=(scaled.shape[1], 500))
     outer = (
         np.unique((scaled @ directions).argmax(axis=0)) if len(points) > 500 or is_varied.sum() == 1 else slice(None)
@@ -124,9 +127,15 @@ def _mixed(corners: Array, height_and_slope: Callable[[Array], tuple[float, Arra
         return -height, -(corners - corners[0]) @ slope
 
     count = len(corners)
-    whole, options = LinearConstraint(np.ones(count), 1, 1), {"ftol": 1e-12, "maxiter": 25}
+    whole = LinearConstraint(np.ones(count), 1, 1)
     found = minimize(
-        loss, np.eye(count)[0], jac=True, method="SLSQP", bounds=[(0, 1)] * count, constraints=whole, options=options
+        loss,
+        np.eye(count)[0],
+        jac=True,
+        method="SLSQP",
+        bounds=[(0, 1)] * count,
+        constraints=whole,
+        options={"ftol": 1e-12, "maxiter": 25},
     )
     shares = np.where(found.x > 1e-9, found.x, 0)
     return np.asarray(shares @ corners / shares.sum())

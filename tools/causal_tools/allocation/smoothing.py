@@ -148,7 +148,7 @@ def penalties_for(basis: Basis, sums: Array, rows: int, free: Sequence[int] = (L
         )
         variance = (size + _KINSHIP * family_size / family_evidence) / (evidence + _KINSHIP)
         penalties = np.where(is_free, penalties, np.clip(noise / (variance + 1e-300), 1e-9 * scale, 1e4 * scale))
-    return penalties
+    return np.asarray(penalties)
 
 
 def ridge(sums: Array, penalties: Array) -> Array:

@@ -16,7 +16,8 @@ from causal_tools.estimation.least_squares import Array, Numbers, fit
 from causal_tools.estimation.planning import Plan, plan_for, plan_rows, unknowable
 from causal_tools.estimation.reporting import assumption_of, checks_table, facts_for, outcome_in_words, unit_of
 from causal_tools.estimation.results import CannotEstimate, Effect
-from causal_tools.estimation.terms import name_of, words_for
+from causal_tools.estimation.terms import name_of, variables_behind, words_for
+from causal_tools.identification.diagram import graph_of
 from causal_tools.language.arrows import ArrowQuestion
 from causal_tools.language.distributions import Draws
 from causal_tools.network.description import difference
@@ -72,6 +73,8 @@ def study_of(problem: Problem, question: ArrowQuestion, seed: int, more: Sequenc
     for name in (*by, *more):
         if draws_on(problem, name, plan.cause) or draws_on(problem, name, plan.outcome):
             raise ProblemError(f"{name} was not known before {plan.cause}, so it cannot pick rows. Remove it.")
+    if later := _changed_by_the_cause(problem, plan, (*by, *more)):
+        return unknowable(f"By the model's arrows, {plan.cause} can change {listed(later)}, so that cannot pick rows.")
     if extra := sorted({*by, *more} - set(plan.covariates)):
         widened = _widened(problem, question, plan, extra)
         if isinstance(widened, Finding):
@@ -106,6 +109,14 @@ def draws_on(problem: Problem, term: str, other: str) -> bool:
     """Whether a term uses every column that the other does. Last year's sales may pick rows for the rise in sales."""
     meanings = Meanings(problem, table_of(problem))
     return set(meanings.columns_in(other)) <= set(meanings.columns_in(term))
+
+
+def _changed_by_the_cause(problem: Problem, plan: Plan, names: Sequence[str]) -> list[str]:
+    if not (causes := variables_behind(problem, plan.cause)):
+        return []
+    graph = graph_of(problem)
+    later = graph.descendants(graph.mask(causes))
+    return [name for name in names if graph.mask(variables_behind(problem, name)) & later]
 
 
 def _is_a_copy(column: Column, outcome: Column) -> bool:

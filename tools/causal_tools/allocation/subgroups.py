@@ -68,7 +68,7 @@ def _has_both_arms(study: Study, rows: Numbers) -> bool:
 
 
 def _effects(study: Study, name: str) -> tuple[list[_Group], float | None]:
-    """Each group's effect, and the p-value of Wald's test that all are equal, with Welch's allowance for small groups."""
+    """Each group's effect, and the p-value of Welch's test that all are equal."""
     from scipy.special import fdtrc
 
     groups = _grouped(study, study.rows[name])
@@ -164,9 +164,7 @@ def _extremes(study: Study, groups: list[_Group]) -> str:
 
 SUBGROUPS = data_tool(
     "subgroups",
-    {
-        "subgroups(training -> pay, by=[region, age])": "The effect in each level or band of earlier columns, and whether they differ"
-    },
+    {"subgroups(training -> pay, by=[region, age])": "The effect in each group, and if they differ"},
     lambda arguments: arrow_question(arguments, (*OPTIONS, "by", "learner")),
     _subgroups,
 )

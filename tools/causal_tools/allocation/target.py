@@ -1,5 +1,6 @@
 """The tool `target`: whom to treat."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -64,7 +65,7 @@ def _run(problem: Problem, question: ArrowQuestion, draws: Draws, explain: bool)
     money = next(filter(None, of_inputs), study.rows[brief.cost].unit if isinstance(brief.cost, str) else None)
     answer = _Answer(study, units, brief, pool, shortlist, words_for(problem, study.plan.cause), money)
     gain, size = shortlist.gain, len(shortlist.listed)
-    effect = Effect(gain.value, gain.interval, f"the {size:,} {units.noun} listed", METHOD, study.rows.size, gain.error)
+    effect = Effect(gain.value, gain.interval, f"the {units.counted(size)} listed", METHOD, study.rows.size, gain.error)
     study.remarks.notes.append(_who_may_be_listed(answer))
     options = {"This list": gain.value, "A random list": shortlist.at_random.value, "Nobody": 0.0}
     update = {
@@ -85,7 +86,7 @@ def _run(problem: Problem, question: ArrowQuestion, draws: Draws, explain: bool)
 
 def _the_list(answer: _Answer) -> Table:
     chosen, study = answer.shortlist.listed, answer.study
-    cells: dict[Column, list[str | None] | list[float]] = {
+    cells: dict[Column, Sequence[str | float | None]] = {
         Column(label="Rank"): [float(rank) for rank in range(1, len(chosen) + 1)],
         **names_of(study, answer.units, chosen),
         Column(label="Estimated gain", unit=study.unit): answer.shortlist.ranking.gain[chosen].tolist(),
@@ -104,18 +105,19 @@ def _verdict(answer: _Answer) -> list[str]:
     pays = "gain enough to cover the cost" if answer.brief.worth and answer.brief.cost else "gain from it"
     if not len(answer.shortlist.listed):
         return [f"Give {answer.study.change} to nobody: none of the {noun} that could be listed is expected to {pays}."]
-    size = remarks.amount("Listed", len(answer.shortlist.listed))
+    remarks.amount("Listed", len(answer.shortlist.listed))
+    those = answer.units.counted(len(answer.shortlist.listed))
     direction = "raise" if answer.brief.sign * gain.value > 0 else "lower"
-    each = " for one row of each" * (answer.units.count < answer.study.rows.size)
+    each = ", counting one row for each" * (answer.units.count < answer.study.rows.size)
     moves = f"{direction} {answer.total} by {gap(remarks, 'Size of the change', abs(gain.value), answer.unit)}{each}"
     interval = span(remarks, "Gain", gain.interval, answer.unit)
     result = f"{moves} ({interval})" if gain.value > 0 else f"{moves} (as a gain, {interval})"
     if gain.value <= answer.break_even:
         opening = f"Give {answer.study.change} to nobody, on this evidence."
-        return [opening, f"The {size} {noun} that looked best are not expected to {pays}: it would {result}."]
-    lines = [f"Give {answer.study.change} to the {size} {noun} listed.", f"That is estimated to {result}."]
+        return [opening, f"Treating the {those} that looked best would {result}, which does not pay."]
+    lines = [f"Give {answer.study.change} to the {those} listed.", f"That is estimated to {result}."]
     if gain.interval[0] <= answer.break_even:
-        lines[0] = f"The {size} {noun} listed are the best bet for {answer.study.change}, but may not {pays}."
+        lines[0] = f"The best bet for {answer.study.change} is the {those} listed, but they may not {pays}."
     return lines + [f"No others are expected to {pays}."] * answer.shortlist.is_cut_short
 
 

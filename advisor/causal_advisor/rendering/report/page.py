@@ -132,7 +132,7 @@ def _with_downloads(layout: Layout, advice: Advice) -> Layout:
         # The byte order mark makes Excel read accents rightly.
         link = "data:text/csv;charset=utf-8;base64," + b64encode(as_csv(table).encode("utf-8-sig")).decode()
         caption = f"The first {len(grid.rows)} of {len(table.rows):,}." * (len(grid.rows) < len(table.rows))
-        return _List(**(vars(grid) | {"caption": caption}), link=link)
+        return _List(**vars(replace(grid, caption=caption)), link=link)
 
     tables = (table for finding in advice.findings for table in finding.tables)  # In the layout's order.
     first = layout.table and offered(layout.table, next(tables))
