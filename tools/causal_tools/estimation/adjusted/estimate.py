@@ -169,10 +169,7 @@ def _compared(
         return scope, exactly_standardised(scope.sample, scope.population, strata), "exact standardisation"
     require_rows(int(sample.recorded.sum()), sample.design.shape[1] + 1)
     if method is None:
-        is_small = (
-            sample.smaller_arm < _ROWS_TO_LEARN and sample.size < 10 * _ROWS_TO_LEARN and scope.population == "all"
-        )
-        method = "regression" if is_small else "doubly_robust"
+        method = "regression" if _is_small(sample) and scope.population == "all" else "doubly_robust"
     if method == "regression":
         return _by_coefficient(scope if is_randomised else overlap.over_all_rows(scope, assign, remarks), remarks)
     if not is_randomised:
@@ -189,6 +186,12 @@ def _compared(
     if method == "standardisation":
         return scope, standardised(sample, population, is_logistic=sample.is_yes_no), _WORDS[method]
     return scope, _BY_WEIGHTS[method](sample, population), _WORDS[method]
+
+
+def _is_small(sample: Sample) -> bool:
+    if sample.is_treated_by_unit and sample.unit_count < 2 * _ROWS_TO_LEARN:
+        return True
+    return sample.smaller_arm < _ROWS_TO_LEARN and sample.size < 10 * _ROWS_TO_LEARN
 
 
 def _without_confounding(

@@ -54,6 +54,10 @@ class Sample:
         return self.clusters is not None and is_fixed_within(self.clusters, self.cause)
 
     @property
+    def unit_count(self) -> int:
+        return self.size if self.clusters is None else int(self.clusters.max()) + 1
+
+    @property
     def smaller_arm(self) -> int:
         return min(int(np.count_nonzero(source)) for source in self.sources)
 
@@ -73,9 +77,9 @@ class Sample:
         """About so many rows, in whole units if there are units enough."""
         if self.size <= size:
             return self
-        if self.clusters is None or (count := self.clusters.max() + 1) * size < 100 * self.size:
+        if self.clusters is None or self.unit_count * size < 100 * self.size:
             return self.take(rng.random(self.size, dtype=np.float32) < size / self.size)
-        return self.take((rng.random(count) < size / self.size)[self.clusters])
+        return self.take((rng.random(self.unit_count) < size / self.size)[self.clusters])
 
 
 def sample_of(
@@ -159,7 +163,7 @@ def _warn_if_few(sample: Sample, remarks: Remarks) -> None:
             f"There are only {remarks.amount(f'Number of {words}', count)} {words}, so the interval is rough."
         )
     if sample.clusters is not None:
-        units = remarks.amount("Units", sample.clusters.max() + 1)
+        units = remarks.amount("Units", sample.unit_count)
         remarks.notes.append(f"The rows come from {units} units, and the interval allows for that.")
 
 
