@@ -87,7 +87,7 @@ def test_a_frame_must_be_passed_again_to_replay(shoppers):
 def test_the_list_is_exported_whole_and_never_over_the_table(tmp_path):
     dealers, out = tmp_path / "dealers.csv", tmp_path / "list.csv"
     dealers.write_bytes((EXAMPLES / "dealers.csv").read_bytes())
-    query = (EXAMPLES / "dealers.query").read_text()
+    query = "target(membership -> sales, top=100, adjust=[region, years, staff, rating, online])"
     result = run("solve", "--data", dealers, "--query", query, "--export", out)
 
     assert "The first 10 of 100" in " ".join(result.stdout.split())

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from causal_tools.allocation.brief import sign_of
 from causal_tools.allocation.channels import channels_of, joint_plan, terms_of
 from causal_tools.allocation.region import Terms, best_in
 from causal_tools.allocation.response import response_in
@@ -67,7 +66,7 @@ def _rounded(value: float) -> float:
 def _run(problem: Problem, question: ArrowQuestion, draws: Draws, explain: bool) -> Finding:
     asked = channels_of(problem, question)
     channels = sorted(asked)
-    terms, sign, plan = terms_of(problem, question, channels), sign_of(question), joint_plan(problem, question, asked)
+    terms, sign, plan = terms_of(problem, question, channels), question.sign(), joint_plan(problem, question, asked)
     if isinstance(plan, Finding):
         return plan
     names = [channels[0], plan.outcome, *channels[1:], *plan.covariates]

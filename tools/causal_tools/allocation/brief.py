@@ -9,15 +9,13 @@ from causal_tools.allocation.ranking import Units
 from causal_tools.allocation.study import Study, draws_on
 from causal_tools.data.columns import as_number
 from causal_tools.data.rows import rows_of
-from causal_tools.errors import ProblemError, unknown
+from causal_tools.errors import ProblemError
 from causal_tools.estimation.least_squares import Array, Numbers
 from causal_tools.estimation.results import CannotEstimate
 from causal_tools.estimation.terms import cause_of, name_of, number_in
 from causal_tools.language.arrows import ArrowQuestion
 from causal_tools.problem import Problem
 from causal_tools.wording import listed
-
-_SIGNS = {"maximise": 1, "maximize": 1, "minimise": -1, "minimize": -1}
 
 
 @dataclass(frozen=True)
@@ -46,12 +44,6 @@ class Pool:
     score: Array  # Its total over units that are picked by their covariates is the gain of the candidates among them.
     arm: int | None  # The arm that the candidates are in, if only one may be listed.
     comes_and_goes: bool
-
-
-def sign_of(question: ArrowQuestion) -> int:
-    if (goal := question.option("goal") or "maximise") not in _SIGNS:
-        raise ProblemError(unknown("goal", goal, _SIGNS))
-    return _SIGNS[goal]
 
 
 def positive(problem: Problem, text: str, what: str) -> float:
@@ -84,7 +76,7 @@ def brief_of(problem: Problem, question: ArrowQuestion) -> Brief:
     cause = cause_of(problem, question.causes).name
     own = tuple(term.strip() for term in terms if draws_on(problem, term.strip(), cause))
     others = tuple(name_of(problem, term.strip()) for term in terms if term.strip() not in own)
-    return Brief(sign_of(question), top, budget, worth, cost, others, own, question.flag("include_treated"))
+    return Brief(question.sign(), top, budget, worth, cost, others, own, question.flag("include_treated"))
 
 
 def pool_of(problem: Problem, study: Study, units: Units, brief: Brief) -> Pool:

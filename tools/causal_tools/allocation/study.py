@@ -13,10 +13,11 @@ from causal_tools.data.rows import Rows
 from causal_tools.errors import ProblemError
 from causal_tools.estimation.adjusted.remarks import Remarks
 from causal_tools.estimation.least_squares import Array, Numbers, fit
-from causal_tools.estimation.planning import Plan, plan_for, plan_rows, unknowable
+from causal_tools.estimation.planning import Plan, plan_rows, unknowable
 from causal_tools.estimation.reporting import assumption_of, checks_table, facts_for, outcome_in_words, unit_of
 from causal_tools.estimation.results import CannotEstimate, Effect
 from causal_tools.estimation.terms import name_of, variables_behind, words_for
+from causal_tools.estimation.vetting import plan_for
 from causal_tools.identification.diagram import graph_of
 from causal_tools.language.arrows import ArrowQuestion
 from causal_tools.language.distributions import Draws

@@ -47,7 +47,7 @@ def blend(surfaces: Mapping[str, Surface], weights: Mapping[str, float]) -> Surf
 
 def ensemble_of(response: Response, seed: int) -> Ensemble:
     """Stacking, as in Breiman (1996)."""
-    from causal_tools.estimation.adjusted.learners import _blend, make_folds
+    from causal_tools.estimation.adjusted.learners import blend_weights, make_folds
 
     learners = _learners(response, seed)
     folds = make_folds(len(response.outcome), response.clusters, count=_FOLDS, seed=seed)
@@ -59,7 +59,7 @@ def ensemble_of(response: Response, seed: int) -> Ensemble:
     # The search would chase the bumps of a forest, so it joins the blend only where no smooth shape does as well.
     is_blended = np.array([name != _TREES for name in learners]) | (errors == errors.min())
     weights = np.zeros(len(learners))
-    weights[is_blended] = _blend(misses[is_blended])
+    weights[is_blended] = blend_weights(misses[is_blended])
     return Ensemble(learners, *(dict(zip(learners, values.tolist(), strict=True)) for values in (errors, weights)))
 
 

@@ -20,7 +20,6 @@ from causal_tools.spec.inputs import PROBABILITY
 from causal_tools.wording import amount, capitalised, listed, quoted
 
 MAX_OPTIONS = 12
-_SIGNS = {"maximise": 1, "maximize": 1, "minimise": -1, "minimize": -1}
 
 
 def _asked(question: ArrowQuestion, cause: str, *levels: str) -> ArrowQuestion:
@@ -30,8 +29,7 @@ def _asked(question: ArrowQuestion, cause: str, *levels: str) -> ArrowQuestion:
 
 
 def _run(problem: Problem, question: ArrowQuestion, draws: Draws, explain: bool) -> Finding:
-    if (sign := _SIGNS.get(question.option("goal") or "maximise")) is None:
-        raise ProblemError(f"got goal={question.option('goal')!s:.80}. Write maximise or minimise.")
+    sign = question.sign()
     cause = cause_of(problem, question.causes).name
     column = rows_of(problem, [cause], question.given, count=question.option("count"), unit="none")[cause]
     levels = [level for at, level in enumerate(column.levels) if (column.values == at).any()]

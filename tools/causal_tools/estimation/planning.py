@@ -44,24 +44,6 @@ class Plan:
     by_way_of: tuple[str, ...] = ()  # The instruments, or the mediators.
 
 
-def plan_for(problem: Problem, question: ArrowQuestion) -> Plan | Finding:
-    """For the tools that can only adjust. A Finding is the whole answer: a question, or a refusal."""
-    plan = any_plan_for(problem, question)
-    if isinstance(plan, Plan) and plan.route != "adjustment":
-        return unknowable(
-            (
-                f"No set of columns removes the confounding between {plan.cause} and {plan.outcome}, and this "
-                "question needs one."
-            ),
-            "The average effect may still be found: ask for it with effect().",
-        )
-    if isinstance(plan, Plan):
-        from causal_tools.estimation.guesses import doubt_about  # It estimates, and so builds on this module.
-
-        return doubt_about(problem, question, plan) or plan
-    return plan
-
-
 def any_plan_for(problem: Problem, question: ArrowQuestion) -> Plan | Finding:
     if len(question.outcomes) != 1:
         raise ProblemError(f"got {len(question.outcomes)} outcomes. Ask about one at a time.")

@@ -11,6 +11,7 @@ from causal_tools.spec.base import Spec
 
 _ARROW = re.compile(r"`[^`]*`|(<-+>|-+>|<-+|[→←↔])")
 _OPTION = re.compile(r"(\w+)\s*=(?!=)\s*(.*)", re.DOTALL)
+_SIGNS = {"maximise": 1, "maximize": 1, "minimise": -1, "minimize": -1}
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 
 
@@ -44,6 +45,12 @@ class ArrowQuestion(Spec):
     def listed(self, name: str) -> tuple[str, ...] | None:
         """An option's items. `[]` has none, which is not the same as no option."""
         return None if (text := self.option(name)) is None else items(text)
+
+    def sign(self, usual: str = "maximise") -> int:
+        """1 if the option `goal` wants more of the outcome, and -1 if less."""
+        if (goal := self.option("goal") or usual) not in _SIGNS:
+            raise ProblemError(f"got goal={goal:.80}. Write maximise or minimise.")
+        return _SIGNS[goal]
 
     def flag(self, name: str) -> bool:
         if (truth := _TRUTH.get((self.option(name) or "false").casefold())) is None:

@@ -20,15 +20,11 @@ from causal_tools.problem import Problem
 from causal_tools.wording import listed, quoted
 
 MAX_OPTIONS = 12
-_SIGNS = {"maximise": 1, "maximize": 1, "minimise": -1, "minimize": -1}
 
 
 def _sign(model: Structure, question: ArrowQuestion) -> int:
     total = matching(unquoted(question.outcomes[0]), model.totals())
-    goal = question.option("goal") or (model.totals()[total].goal if total else "maximise")
-    if goal not in _SIGNS:
-        raise ProblemError(f"got goal={goal:.80}. Write maximise or minimise.")
-    return _SIGNS[goal]
+    return question.sign(model.totals()[total].goal if total else "maximise")
 
 
 def _harm_penalty(
