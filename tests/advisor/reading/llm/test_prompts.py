@@ -19,7 +19,7 @@ from causal_advisor.reading.llm.topics import DECISION, TOPICS
 from causal_advisor.reading.replies import Context
 from causal_tools import Problem, load
 from causal_tools.from_data import with_table
-from causal_tools.registry import TOOLS
+from causal_tools.registry import DATA_TOOLS, TOOLS
 from tests.advisor.scripts import BRAZIL, EXAMPLES, brazil
 from tests.loopback import llm_server
 
@@ -115,7 +115,7 @@ def test_a_topic_is_offered_its_own_tools_and_examples(topic):
 
 
 def test_every_tool_is_in_some_topic():
-    assert set().union(*map(tools_offered, TOPICS.values())) == {tool.name for tool in TOOLS}
+    assert set().union(*map(tools_offered, TOPICS.values())) == {tool.name for tool in (*TOOLS, *DATA_TOOLS)}
 
 
 def test_a_first_turn_is_not_sent_the_schema_for_later_ones():

@@ -217,7 +217,7 @@ def _stacked(
     guesses = np.empty((len(members), len(target), parts[0].shape[2]))
     guesses[:, np.argsort(folds, kind="stable")] = np.concatenate(parts, axis=1)
     weights = np.column_stack(
-        [_blend(guesses[:, arms == side, side] - target[arms == side]) for side in range(guesses.shape[2])]
+        [blend_weights(guesses[:, arms == side, side] - target[arms == side]) for side in range(guesses.shape[2])]
     )
 
     def blended(predictors: list[Predictor], rows: Array) -> Array:
@@ -227,7 +227,7 @@ def _stacked(
     return [partial(blended, predictors) for predictors in fitted], np.einsum("ms,mrs->sr", weights, guesses)
 
 
-def _blend(errors: Array) -> Array:
+def blend_weights(errors: Array) -> Array:
     """The weights, none negative and summing to 1, with the least squared error."""
     from scipy.optimize import nnls
 
