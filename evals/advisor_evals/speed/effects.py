@@ -18,9 +18,9 @@ from advisor_evals.coverage.adjusted import columns
 from advisor_evals.speed.timing import REPEATS, Timing, report
 from causal_tools.estimation.adjusted.checks import PLACEBOS, placebo
 from causal_tools.estimation.adjusted.estimate import estimate
-from causal_tools.estimation.adjusted.remarks import Remarks
 from causal_tools.estimation.adjusted.sample import sample_of
 from causal_tools.estimation.least_squares import Array, Numbers
+from causal_tools.estimation.remarks import Remarks
 
 COVARIATES = 20
 LINEAR_ROWS = (10_000, 100_000, 1_000_000)

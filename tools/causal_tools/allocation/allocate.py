@@ -11,9 +11,9 @@ from causal_tools.allocation.splits import Market, Split, beyond_the_data, marke
 from causal_tools.allocation.study import bare_finding, explained, refusing
 from causal_tools.data.rows import rows_of
 from causal_tools.data.tool import data_tool
-from causal_tools.estimation.adjusted.remarks import Remarks
 from causal_tools.estimation.least_squares import Array
 from causal_tools.estimation.planning import OPTIONS, Plan
+from causal_tools.estimation.remarks import Remarks
 from causal_tools.estimation.reporting import outcome_in_words, unit_of
 from causal_tools.estimation.results import Effect
 from causal_tools.estimation.terms import words_for

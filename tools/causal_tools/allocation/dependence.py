@@ -10,9 +10,9 @@ from causal_tools.allocation.study import bare_finding, explained, gap, refusing
 from causal_tools.allocation.surfaces import solved
 from causal_tools.data.tool import data_tool
 from causal_tools.errors import ProblemError
-from causal_tools.estimation.adjusted.remarks import Remarks
 from causal_tools.estimation.least_squares import Array, Numbers
 from causal_tools.estimation.planning import OPTIONS, plan_rows
+from causal_tools.estimation.remarks import Remarks
 from causal_tools.estimation.reporting import outcome_in_words, unit_of
 from causal_tools.estimation.results import CannotEstimate, Effect
 from causal_tools.estimation.terms import cause_of, words_for

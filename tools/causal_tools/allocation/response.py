@@ -9,8 +9,8 @@ from causal_tools.allocation.smoothing import LEVEL, LINE, Basis, basis_for, pen
 from causal_tools.data.columns import Column
 from causal_tools.data.rows import Rows
 from causal_tools.errors import ProblemError
-from causal_tools.estimation.adjusted.remarks import Remarks
 from causal_tools.estimation.least_squares import Array, Numbers, fit, interval
+from causal_tools.estimation.remarks import Remarks
 from causal_tools.estimation.results import CannotEstimate
 
 MOST_ROWS = 20_000

@@ -11,9 +11,9 @@ from causal_tools.data.formulas import Meanings
 from causal_tools.data.opening import table_of
 from causal_tools.data.rows import Rows
 from causal_tools.errors import ProblemError
-from causal_tools.estimation.adjusted.remarks import Remarks
 from causal_tools.estimation.least_squares import Array, Numbers, fit
 from causal_tools.estimation.planning import Plan, plan_rows, unknowable
+from causal_tools.estimation.remarks import Remarks
 from causal_tools.estimation.reporting import assumption_of, checks_table, facts_for, outcome_in_words, unit_of
 from causal_tools.estimation.results import CannotEstimate, Effect
 from causal_tools.estimation.terms import name_of, variables_behind, words_for

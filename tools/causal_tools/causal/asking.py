@@ -6,6 +6,7 @@ import numpy as np
 
 from causal_tools.causal.gaps import TooManyGaps, gaps_for, is_identified
 from causal_tools.causal.knowledge.known import Knowledge, knowledge_of, unknown_inputs
+from causal_tools.causal.points import point_of
 from causal_tools.causal.refutation import require_possible
 from causal_tools.causal.simplifying import simplified, spelt_out
 from causal_tools.equations import abduction
@@ -102,7 +103,12 @@ def _margins(knowledge: Knowledge, average: Average) -> Iterator[Average]:
         for settings in (potential.settings, {**potential.settings, **actual}) if potential.settings else ():
             for part in setup.discrete_parts(Potential(potential.variable, settings)):
                 states = range(len(setup.model.states.get(part.variable, "")) - 1)
-                yield from (Average((InState(part, state),), before) for state in states)
+                happened = (*before, *(seen[name] for name in actual))
+                for state in states:
+                    # Of what really happened, the rate that was seen will do as well as an experiment's.
+                    rate = Average((InState(Potential(part.variable), state),), happened)
+                    if settings == potential.settings or not point_of(knowledge, rate):
+                        yield Average((InState(part, state),), before)
 
 
 def _unit(model: Structure, gap: Statement) -> str | None:

@@ -90,7 +90,9 @@ def _solved(knowledge: Knowledge, program: Program) -> Bounds:
 def _blame(knowledge: Knowledge, program: Program, constraints: Sequence[Constraint]) -> str:
     assumptions = [constraint.assumption for constraint in constraints if constraint.assumption]
     if assumptions and is_feasible([c for c in constraints if not c.assumption], len(program.top)):
-        return f"The numbers refute the assumption that {listed(assumptions, 'and that')}."
+        raise Contradiction(
+            f"the numbers refute the assumption that {listed(assumptions, 'and that')}. Which is wrong?"
+        )
     setup = knowledge.setup
     graph = setup.graph.projected(knowledge.variables) if knowledge.variables else setup.graph
     confounded = union(district for district in program.districts if district.bit_count() > 1)

@@ -8,9 +8,9 @@ from causal_tools.estimation import least_squares
 from causal_tools.estimation.adjusted.means import Means, Population
 from causal_tools.estimation.adjusted.newton import inverse_of
 from causal_tools.estimation.adjusted.regression import standardised
-from causal_tools.estimation.adjusted.remarks import Remarks
 from causal_tools.estimation.adjusted.sample import Sample
 from causal_tools.estimation.least_squares import Array, Numbers
+from causal_tools.estimation.remarks import Remarks
 from causal_tools.estimation.results import CannotEstimate, Check
 from causal_tools.spec.findings import Column, Table
 

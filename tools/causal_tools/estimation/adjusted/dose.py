@@ -13,11 +13,11 @@ from causal_tools.estimation.adjusted import reporting
 from causal_tools.estimation.adjusted.learners import MOST_TRAINING_ROWS
 from causal_tools.estimation.adjusted.newton import inverse_of
 from causal_tools.estimation.adjusted.regression import coefficient_fit, determined, require_rows
-from causal_tools.estimation.adjusted.remarks import Remarks
 from causal_tools.estimation.adjusted.robust import folds_of, predicted_by_fold
 from causal_tools.estimation.adjusted.sample import Sample
 from causal_tools.estimation.adjusted.sensitivity import AdjustedEffect
 from causal_tools.estimation.least_squares import Array, Fit, Numbers, interval
+from causal_tools.estimation.remarks import Remarks
 from causal_tools.estimation.results import CannotEstimate
 from causal_tools.spec.findings import Column, Table
 from causal_tools.wording import number

@@ -16,11 +16,11 @@ from causal_tools.estimation.adjusted.means import Means, Population, members
 from causal_tools.estimation.adjusted.overlap import Scope
 from causal_tools.estimation.adjusted.ratios import add_ratios
 from causal_tools.estimation.adjusted.regression import coefficient_fit, coefficient_means, require_rows, standardised
-from causal_tools.estimation.adjusted.remarks import Remarks
 from causal_tools.estimation.adjusted.sample import Sample, sample_of
 from causal_tools.estimation.adjusted.sensitivity import AdjustedEffect
 from causal_tools.estimation.adjusted.strata import exactly_standardised, strata_of
 from causal_tools.estimation.least_squares import interval
+from causal_tools.estimation.remarks import Remarks
 from causal_tools.estimation.results import CannotEstimate, Effect
 
 _WORDS = {

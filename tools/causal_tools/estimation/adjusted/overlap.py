@@ -8,11 +8,11 @@ import numpy as np
 from causal_tools.data.columns import Column
 from causal_tools.estimation.adjusted.design import Mask, glance
 from causal_tools.estimation.adjusted.means import Population, members
-from causal_tools.estimation.adjusted.remarks import Remarks
 from causal_tools.estimation.adjusted.robust import Assignment
 from causal_tools.estimation.adjusted.sample import FEWEST, Sample, require_enough
 from causal_tools.estimation.adjusted.strata import arm_counts, codes_of, plainly_empty
 from causal_tools.estimation.least_squares import Numbers
+from causal_tools.estimation.remarks import Remarks
 from causal_tools.estimation.results import CannotEstimate, Check
 from causal_tools.wording import listed, number
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from causal_tools.estimation.adjusted.means import Means
-from causal_tools.estimation.adjusted.remarks import Remarks
 from causal_tools.estimation.least_squares import interval
+from causal_tools.estimation.remarks import Remarks
 from causal_tools.spec.findings import Column, Table
 
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from causal_tools import progress
 from causal_tools.estimation.adjusted import checks
-from causal_tools.estimation.adjusted.remarks import Remarks
 from causal_tools.estimation.adjusted.sample import Sample
 from causal_tools.estimation.adjusted.sensitivity import AdjustedEffect, exposure_of, hidden_confounder
 from causal_tools.estimation.least_squares import Fit
+from causal_tools.estimation.remarks import Remarks
 
 
 def is_still_randomised(sample: Sample, is_randomised: bool, remarks: Remarks) -> bool:

@@ -9,8 +9,8 @@ import numpy as np
 
 from causal_tools.data.columns import Column
 from causal_tools.estimation.adjusted.design import MAX_LEVELS, Design, Mask, design_of, glance, has_gaps, level_counts
-from causal_tools.estimation.adjusted.remarks import Remarks
 from causal_tools.estimation.least_squares import Array, Numbers
+from causal_tools.estimation.remarks import Remarks
 from causal_tools.estimation.results import CannotEstimate
 from causal_tools.wording import listed
 

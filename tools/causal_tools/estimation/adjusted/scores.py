@@ -8,10 +8,10 @@ import numpy as np
 from causal_tools.data.columns import Column
 from causal_tools.estimation.adjusted import overlap, reporting
 from causal_tools.estimation.adjusted.design import Mask
-from causal_tools.estimation.adjusted.remarks import Remarks
 from causal_tools.estimation.adjusted.robust import assignment_of, inverse_weights, predicted_outcomes
 from causal_tools.estimation.adjusted.sample import sample_of
 from causal_tools.estimation.least_squares import Array, Numbers
+from causal_tools.estimation.remarks import Remarks
 from causal_tools.estimation.results import CannotEstimate, Check
 from causal_tools.spec.findings import Figure
 

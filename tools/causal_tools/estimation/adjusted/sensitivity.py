@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from causal_tools.estimation.adjusted.newton import inverse_of
-from causal_tools.estimation.adjusted.remarks import Remarks
 from causal_tools.estimation.adjusted.sample import Sample
 from causal_tools.estimation.least_squares import Array
+from causal_tools.estimation.remarks import Remarks
 from causal_tools.estimation.results import Check, Effect
 
 NAME = "Hidden confounding"

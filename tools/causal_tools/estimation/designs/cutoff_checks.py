@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from causal_tools.estimation.designs.local_lines import Window, jump_test
-from causal_tools.estimation.designs.remarks import ALARM, Remarks
 from causal_tools.estimation.designs.sample import p_value
 from causal_tools.estimation.least_squares import Array
+from causal_tools.estimation.remarks import ALARM, Remarks
 from causal_tools.wording import listed
 
 _BINS = 20  # On each side.
@@ -24,14 +24,14 @@ def check_bunching(window: Window, running: str, remarks: Remarks) -> None:
     steps = max(1, round(reach / _BINS / step))
     edges = [_edge(side, step, steps, reach) for side in sides]
     if edges[0] is None or edges[1] is None:
-        remarks.check("Bunching", None, f"There are too few rows or values of {running} to look for bunching.")
+        remarks.record("Bunching", None, f"There are too few rows or values of {running} to look for bunching.")
         return
     (above, above_noise, above_freedom), (below, below_noise, below_freedom) = edges[0], edges[1]
     chance = p_value(above - below, np.sqrt(above_noise + below_noise), 2 * (above_freedom + below_freedom))
-    shown = f"p = {remarks.figure('Bunching p-value', chance)}"
+    shown = f"p = {remarks.amount('Bunching p-value', chance)}"
     side = "above" if above > below else "below"
     words = f"Rows bunch just {side} the cutoff ({shown}), so {running} may have been steered, which biases the answer."
-    remarks.check("Bunching", chance >= ALARM, f"No bunching at the cutoff ({shown})." if chance >= ALARM else words)
+    remarks.record("Bunching", chance >= ALARM, f"No bunching at the cutoff ({shown})." if chance >= ALARM else words)
 
 
 def _edge(distance: Array, step: float, steps: int, reach: float) -> tuple[float, float, int] | None:
@@ -54,15 +54,15 @@ def _edge(distance: Array, step: float, steps: int, reach: float) -> tuple[float
 
 def check_covariates(window: Window, names: tuple[str, ...], bandwidth: float, remarks: Remarks) -> None:
     if not names:
-        remarks.check("Covariate jumps", None, "No covariates were given to compare across the cutoff.")
+        remarks.record("Covariate jumps", None, "No covariates were given to compare across the cutoff.")
         return
     chances = [jump_test(window.bare(), values, bandwidth) for values in window.covariates.T]
     if all(chance is None for chance in chances):
-        remarks.check("Covariate jumps", None, "There are too few rows to compare covariates across the cutoff.")
+        remarks.record("Covariate jumps", None, "There are too few rows to compare covariates across the cutoff.")
         return
     jumping = [name for name, p in zip(names, chances, strict=True) if p is not None and p < ALARM / len(names)]
     words = f"The cutoff also brings a jump in {listed(jumping)}, so the two sides differ in more than the treatment."
-    remarks.check("Covariate jumps", not jumping, words if jumping else "No covariate jumps at the cutoff.")
+    remarks.record("Covariate jumps", not jumping, words if jumping else "No covariate jumps at the cutoff.")
 
 
 def check_placebos(window: Window, outcome: Array, cutoff: float, bandwidth: float, remarks: Remarks) -> None:
@@ -75,9 +75,9 @@ def check_placebos(window: Window, outcome: Array, cutoff: float, bandwidth: flo
         if (chance := jump_test(moved, outcome[rows], bandwidth)) is not None:
             tests.append((chance, cutoff + middle))
     if not tests:
-        remarks.check("Placebo cutoffs", None, "There are too few rows to try false cutoffs.")
+        remarks.record("Placebo cutoffs", None, "There are too few rows to try false cutoffs.")
     elif min(tests)[0] < ALARM / len(tests):
-        where = remarks.figure("False cutoff with a jump", min(tests)[1])
-        remarks.check("Placebo cutoffs", False, f"The outcome also jumps at {where}, where no rule changes.")
+        where = remarks.amount("False cutoff with a jump", min(tests)[1])
+        remarks.record("Placebo cutoffs", False, f"The outcome also jumps at {where}, where no rule changes.")
     else:
-        remarks.check("Placebo cutoffs", True, "No jump at false cutoffs.")
+        remarks.record("Placebo cutoffs", True, "No jump at false cutoffs.")

@@ -9,9 +9,9 @@ from causal_tools.data.columns import Column
 from causal_tools.errors import ProblemError
 from causal_tools.estimation.designs.fixed_effects import Estimate, Grid, judged, share_of, slopes
 from causal_tools.estimation.designs.imputation import event_study, imputed, periods_since
-from causal_tools.estimation.designs.remarks import Remarks
 from causal_tools.estimation.designs.sample import Codes, Mask, codes, complete, doses, terms, varying
 from causal_tools.estimation.least_squares import Array, fit
+from causal_tools.estimation.remarks import Remarks
 from causal_tools.estimation.results import CannotEstimate, Effect
 
 _FEW_UNITS = 5  # Degrees of freedom.
@@ -50,7 +50,7 @@ def before_and_after(
     means = np.bincount(corner, result) / sizes
     rows = [(labels[at][0], means[at], means[at + 1], means[at + 1] - means[at]) for at in (2, 0)]
     remarks.table(f"Mean {outcome.name}", ("Group", labels[0][1], labels[1][1], "Change"), rows)
-    remarks.check("Earlier trends", None, "With only a before and an after, earlier trends cannot be compared.")
+    remarks.record("Earlier trends", None, "With only a before and an after, earlier trends cannot be compared.")
     assumption = f"Untreated, {outcome.name} would have changed as much with {labels[2][0]} as with {labels[0][0]}."
     effect = _effect(
         found, f"the treated group, {labels[2][0]}", "difference in differences", keep, assumption, remarks
@@ -103,7 +103,7 @@ def _adoption(
         raise CannotEstimate("No treated unit has both an untreated past and an untreated unit to compare with.")
     if not usable.all():
         remarks.warnings.append(
-            f"{remarks.figure('Treated rows with no comparison', (~usable).sum())} treated rows are left out, as "
+            f"{remarks.amount('Treated rows with no comparison', (~usable).sum())} treated rows are left out, as "
             "their unit is never seen untreated or no unit is untreated in their period."
         )
         grid = Grid(codes(grid.unit[usable]), codes(grid.period[usable]), grid.fitted[usable])
@@ -113,12 +113,12 @@ def _adoption(
     if is_ordered:
         event_study(model, outcome, remarks)
     else:
-        remarks.check("Earlier trends", None, "Comparing earlier trends needs several periods, as numbers or dates.")
+        remarks.record("Earlier trends", None, "Comparing earlier trends needs several periods, as numbers or dates.")
     is_staggered = np.ptp((grid.period - since)[treated]) > 0
     method = "difference in differences" + ", imputed from untreated rows as the starts are staggered" * int(
         is_staggered
     )
-    remarks.figure("Treated units", _count(grid.unit[treated]))
+    remarks.amount("Treated units", _count(grid.unit[treated]))
     assumption = f"Untreated, {name} would have moved alike in all units, and nobody reacted ahead of the treatment."
     effect = _effect(found, "the treated units in their treated periods", method, usable, assumption, remarks)
     return replace(effect, arms=(float(outcome[treated].mean()), float(outcome[treated].mean()) - found.value))
@@ -133,8 +133,8 @@ def _check_weights(variation: Array, dose: Array, remarks: Remarks) -> None:
     weights = variation * dose / (variation @ dose)
     negative = -weights[weights < 0].sum()
     passed = negative < _NEGATIVE_WEIGHT
-    words = f"Treated rows that count against the estimate weigh {remarks.figure('Negative weight', negative)} in all"
-    remarks.check("Negative weights", passed, words + ("." if passed else ", so it misleads if effects differ."))
+    words = f"Treated rows that count against the estimate weigh {remarks.amount('Negative weight', negative)} in all"
+    remarks.record("Negative weights", passed, words + ("." if passed else ", so it misleads if effects differ."))
 
 
 def _effect(found: Estimate, population: str, method: str, used: Mask, assumption: str, remarks: Remarks) -> Effect:

@@ -14,9 +14,9 @@ from causal_tools.errors import ProblemError
 from causal_tools.estimation.designs.cutoff_checks import check_bunching, check_covariates, check_placebos
 from causal_tools.estimation.designs.local_lines import FEWEST_ROWS, FEWEST_VALUES, Window, bandwidth_for
 from causal_tools.estimation.designs.ratio import Span, hull, ratio
-from causal_tools.estimation.designs.remarks import Remarks, ends
 from causal_tools.estimation.designs.sample import Mask, clusters_of, complete, doses, label_of, varying
 from causal_tools.estimation.least_squares import Array
+from causal_tools.estimation.remarks import Remarks, ends
 from causal_tools.estimation.results import CannotEstimate, Effect
 
 _CLEAR_JUMP, _FIRM_JUMP = 6.6, 10  # The F of the cause's jump. The first is the 1% level.
@@ -51,7 +51,7 @@ def discontinuity(
     result = varying(outcome.numbers()[keep], outcome.name)
     dose = None if cause is None else varying(doses(cause)[keep], cause.name)
     place = f"{running.name} = {label_of(running, cutoff) if running.kind != 'binary' else cutoff}"
-    remarks.figure("Cutoff", cutoff)
+    remarks.amount("Cutoff", cutoff)
     matrix, names = design_matrix([column.take(keep) for column in covariates])
     above = _above(distance, dose, remarks)
     window = Window(distance, above, matrix.reshape(len(distance), len(names)), clusters_of(units, keep))
@@ -101,7 +101,7 @@ def _above(distance: Array, dose: Array | None, remarks: Remarks) -> Mask:
             away = np.abs(distance[side])
             gaps.append(abs(dose[side][away <= np.quantile(away, min(1, 50 / len(away)))].mean() - dose[tied].mean()))
         is_above = bool(gaps[0] <= gaps[1])
-    count = remarks.figure("Rows exactly at the cutoff", tied.sum())
+    count = remarks.amount("Rows exactly at the cutoff", tied.sum())
     remarks.notes.append(f"Rows exactly at the cutoff ({count}) count as {'above' if is_above else 'below'} it.")
     return distance >= 0 if is_above else distance > 0
 
@@ -147,14 +147,14 @@ def _jump(window: Window, outcome: Array, dose: Array | None, width: float) -> _
 
 
 def _describe(found: _Jump, window: Window, width: float, remarks: Remarks) -> None:
-    shown = remarks.figure("Bandwidth", width)
+    shown = remarks.amount("Bandwidth", width)
     reach = "all the rows" if found.rows == len(window.distance) else f"the rows within {shown} of the cutoff"
     remarks.notes.append(f"The lines use {reach}. The interval allows for a curve, so it may be off centre.")
     if found.first_stage:
         size, strength = found.first_stage
-        words = f"The treatment jumps by {remarks.figure('Jump in the treatment', size)} at the cutoff"
-        words += f" (F {remarks.figure('First-stage F', strength)})"
-        remarks.check(
+        words = f"The treatment jumps by {remarks.amount('Jump in the treatment', size)} at the cutoff"
+        words += f" (F {remarks.amount('First-stage F', strength)})"
+        remarks.record(
             "Treatment jump", strength >= _FIRM_JUMP, words + ", which is weak" * (strength < _FIRM_JUMP) + "."
         )
     if found.span is None:
@@ -171,8 +171,8 @@ def _check_bandwidths(
     # A wider window is expected to be biased, so only a narrower one can fault the estimate.
     narrower = [jump for other, jump in jumps.items() if other < width]
     if not narrower:
-        remarks.check("Other bandwidths", None, "There are too few rows to try a narrower bandwidth.")
+        remarks.record("Other bandwidths", None, "There are too few rows to try a narrower bandwidth.")
         return
     passed = all(abs(jump.value - found.value) <= 2.6 * jump.error + 1e-9 * abs(found.value) for jump in narrower)
     words = "Narrower bandwidths agree." if passed else "Rows nearer the cutoff give a clearly different estimate."
-    remarks.check("Other bandwidths", passed, words)
+    remarks.record("Other bandwidths", passed, words)

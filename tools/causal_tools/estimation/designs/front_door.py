@@ -11,7 +11,6 @@ import numpy as np
 
 from causal_tools.data.columns import Column
 from causal_tools.errors import ProblemError
-from causal_tools.estimation.designs.remarks import Remarks
 from causal_tools.estimation.designs.sample import (
     UNSEEN,
     Codes,
@@ -24,6 +23,7 @@ from causal_tools.estimation.designs.sample import (
     varying,
 )
 from causal_tools.estimation.least_squares import Array, Fit, fit, interval
+from causal_tools.estimation.remarks import Remarks
 from causal_tools.estimation.results import CannotEstimate, Effect
 from causal_tools.wording import listed
 
@@ -91,7 +91,7 @@ def front_door(
         f"{cause.name} reaches {outcome.name} only through {names}, and nothing unmeasured drives {names} together "
         "with either of them."
     )
-    population, span = f"all {remarks.figure('Rows used', len(dose))} rows", (float(low), float(high))
+    population, span = f"all {remarks.amount('Rows used', len(dose))} rows", (float(low), float(high))
     method = "front-door regression"
     return remarks.on(Effect(value, span, population, method, len(dose), float(draws.std()), None, assumption))
 
@@ -114,9 +114,9 @@ def _check_room(paths: Array, controls: Array, cause: str, names: str, remarks: 
         raise CannotEstimate(
             f"{cause}, with any covariates, determines {names}. The front door needs mediators that also vary alone."
         )
-    words = f"The share of the variation in {names} that is its own is {remarks.figure('Own variation', room)}"
+    words = f"The share of the variation in {names} that is its own is {remarks.amount('Own variation', room)}"
     passed = room >= _LITTLE_ROOM
-    remarks.check("Overlap", passed, words + ("." if passed else ", so the answer leans on the shape of the fit."))
+    remarks.record("Overlap", passed, words + ("." if passed else ", so the answer leans on the shape of the fit."))
 
 
 def _with_curves(
@@ -124,7 +124,7 @@ def _with_curves(
 ) -> Array:
     """Adds squares and products, and then cubes, up to the last of them that clearly matters."""
     if paths.shape[1] > _MOST_CURVED:
-        remarks.check("Straight lines", None, "There are too many mediators to look for curves in their effects.")
+        remarks.record("Straight lines", None, "There are too many mediators to look for curves in their effects.")
         return paths
     chosen = richer = paths
     products = [one * other for one, other in combinations_with_replacement(paths.T, 2)]

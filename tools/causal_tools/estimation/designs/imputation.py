@@ -10,9 +10,9 @@ from functools import cached_property
 import numpy as np
 
 from causal_tools.estimation.designs.fixed_effects import Estimate, Grid, judged, share_of, slopes, solved
-from causal_tools.estimation.designs.remarks import Remarks, ends
 from causal_tools.estimation.designs.sample import UNSEEN, Codes, Mask, codes
 from causal_tools.estimation.least_squares import Array
+from causal_tools.estimation.remarks import Remarks, ends
 
 _LEADS, _LAGS = 5, 10  # Periods shown before and after the start.
 _TREND_ALARM = 0.05  # Looser than for other checks: this one has little power, and the design rests on it.
@@ -85,13 +85,13 @@ def event_study(model: Imputed, outcome: Array, remarks: Remarks) -> None:
         # A gap that is only rounding error is no trend, however steady.
         chances = [test.chance if abs(test.value) > 1e-7 * outcome.std() else 1.0 for test in tests]
         chance = min(1.0, min(chances) * len(tests))
-        shown, passed = f"p = {remarks.figure('Earlier trends p-value', chance)}", chance >= _TREND_ALARM
+        shown, passed = f"p = {remarks.amount('Earlier trends p-value', chance)}", chance >= _TREND_ALARM
         fault = f"The treated were already moving apart from the rest before treatment ({shown}), which biases this."
-        remarks.check(
+        remarks.record(
             "Earlier trends", passed, f"No parting of trends before treatment ({shown})." if passed else fault
         )
     else:
-        remarks.check("Earlier trends", None, "There are too few earlier periods or units to compare trends.")
+        remarks.record("Earlier trends", None, "There are too few earlier periods or units to compare trends.")
     lags = np.minimum(model.since, _LAGS)
     for lag in np.unique(lags[~rows]):
         found[f"{lag:.0f}{' or more' * int(lag == _LAGS)}"] = model.mean(lags == lag)

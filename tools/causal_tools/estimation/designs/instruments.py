@@ -8,9 +8,9 @@ import numpy as np
 from causal_tools.data.columns import Column
 from causal_tools.errors import ProblemError, TooLarge
 from causal_tools.estimation.designs.ratio import Ratio, Span, hull, ratio, set_words
-from causal_tools.estimation.designs.remarks import ALARM, Remarks
 from causal_tools.estimation.designs.sample import Codes, clusters_of, complete, doses, p_value, terms, varying
 from causal_tools.estimation.least_squares import Array, fit, interval
+from causal_tools.estimation.remarks import ALARM, Remarks
 from causal_tools.estimation.results import CannotEstimate, Effect
 from causal_tools.wording import listed, number
 
@@ -66,7 +66,7 @@ def two_stage(
 
 def _interval(found: Ratio, error: float, cause: str, names: str, remarks: Remarks) -> Span | None:
     usual, strength = interval(found.value, error, found.freedom), min(found.strength, 1e9)
-    shown = f"first-stage F {remarks.figure('First-stage F', strength)}"
+    shown = f"first-stage F {remarks.amount('First-stage F', strength)}"
     spans = found.accepted() if strength < _STRONG else [usual]
     span = hull(spans, found.value)
     if strength < _USELESS or spans == [(-np.inf, np.inf)]:
@@ -76,10 +76,10 @@ def _interval(found: Ratio, error: float, cause: str, names: str, remarks: Remar
             "A stronger instrument or more rows would help."
         )
     verdict = "The instrument is weak" if strength < _WEAK else f"{cause} clearly moves with {names}"
-    remarks.check("Instrument strength", strength >= _WEAK, f"{verdict} ({shown}).")
+    remarks.record("Instrument strength", strength >= _WEAK, f"{verdict} ({shown}).")
     if span is None:
         for at, end in enumerate(end for part in spans for end in part if np.isfinite(end)):
-            remarks.figure(f"Anderson-Rubin set, edge {at + 1}", end)
+            remarks.amount(f"Anderson-Rubin set, edge {at + 1}", end)
         remarks.warnings.append(f"The Anderson-Rubin 95% set is unbounded: it is {set_words(spans)}.")
     elif strength < _STRONG:
         remarks.notes.append("The interval is the Anderson-Rubin set, which holds however weak the instrument is.")
@@ -91,13 +91,13 @@ def _interval(found: Ratio, error: float, cause: str, names: str, remarks: Remar
 
 def _check_agreement(found: Ratio, remarks: Remarks) -> None:
     if found.count == 1:
-        remarks.check("Over-identification", None, "One instrument cannot be tested against another.")
+        remarks.record("Over-identification", None, "One instrument cannot be tested against another.")
         return
     chance = found.agreement()
-    shown = f"p = {remarks.figure('Over-identification p-value', chance)}"
+    shown = f"p = {remarks.amount('Over-identification p-value', chance)}"
     words = f"The instruments disagree about the effect ({shown}): one is invalid, or they move different people."
     passed = chance >= ALARM
-    remarks.check(
+    remarks.record(
         "Over-identification", passed, f"No disagreement among the instruments ({shown})." if passed else words
     )
 
@@ -114,7 +114,7 @@ def _check_inequality(
         if (excess := found.coefficients[-1]) > 1e-9:
             tests.append((p_value(excess, max(found.errors[-1], 1e-12), found.freedoms[-1]) / 2, 1 + excess))
     if not tests:
-        remarks.check("Instrumental inequality", True, "The counts keep to the instrumental inequality.")
+        remarks.record("Instrumental inequality", True, "The counts keep to the instrumental inequality.")
         return
     chance, total = min(tests)
     if chance < ALARM:
@@ -122,6 +122,6 @@ def _check_inequality(
             f"{name} is an invalid instrument: the counts break the instrumental inequality, as two shares that cannot "
             f"pass 1 together add up to {number(total, 3)}. It reaches the outcome by another path, or is not random."
         )
-    shown = remarks.figure("Sum in the instrumental inequality", total)
+    shown = remarks.amount("Sum in the instrumental inequality", total)
     words = f"{name} may be an invalid instrument: the counts break the instrumental inequality ({shown}), if narrowly."
-    remarks.check("Instrumental inequality", False, words)
+    remarks.record("Instrumental inequality", False, words)

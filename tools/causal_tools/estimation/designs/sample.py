@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from causal_tools.data.columns import Column, design_matrix
-from causal_tools.estimation.designs.remarks import Remarks
 from causal_tools.estimation.least_squares import Array
+from causal_tools.estimation.remarks import Remarks
 from causal_tools.estimation.results import CannotEstimate
 from causal_tools.wording import listed
 
@@ -27,14 +27,14 @@ def complete(columns: Sequence[Column | None], arms: Column | None, remarks: Rem
     if lost.all():
         raise CannotEstimate(f"Every row lacks a value of {names}." if names else "There are no rows.")
     if lost.any():
-        words = f"Left out for a missing {names}: {remarks.figure('Rows left out', lost.sum())} of "
-        words += f"{remarks.figure('Rows in all', len(lost))} rows"
+        words = f"Left out for a missing {names}: {remarks.amount('Rows left out', lost.sum())} of "
+        words += f"{remarks.amount('Rows in all', len(lost))} rows"
         shares, counts = [lost.mean()], []
         if arms is not None and arms.kind == "binary":
             for at, level in enumerate(arms.levels):
                 if (arm := arms.values == at).any():
                     label = f"{arms.name}={level}"
-                    counts.append(f"{remarks.figure(f'Rows left out with {label}', lost[arm].sum())} with {label}")
+                    counts.append(f"{remarks.amount(f'Rows left out with {label}', lost[arm].sum())} with {label}")
                     shares.append(lost[arm].mean())
         words += f" ({listed(counts)})." if counts else "."
         if max(shares) > _MUCH_MISSING:

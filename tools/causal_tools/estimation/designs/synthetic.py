@@ -10,9 +10,9 @@ import numpy as np
 
 from causal_tools.data.columns import Column
 from causal_tools.errors import ProblemError, TooLarge
-from causal_tools.estimation.designs.remarks import Remarks
 from causal_tools.estimation.designs.sample import Codes, Mask, complete, doses, label_of, varying
 from causal_tools.estimation.least_squares import Array, interval
+from causal_tools.estimation.remarks import Remarks
 from causal_tools.estimation.results import CannotEstimate, Effect
 from causal_tools.wording import number
 
@@ -100,14 +100,14 @@ def _check_periods(later: Mask, time: Column, name: str, remarks: Remarks) -> No
             f"A synthetic control needs at least {_FEWEST_PERIODS} periods before treatment, and {name} has {earlier}."
         )
     if earlier < _FEW_PERIODS:
-        shown = remarks.figure("Periods before treatment", earlier)
+        shown = remarks.amount("Periods before treatment", earlier)
         remarks.warnings.append(f"With only {shown} earlier periods, a close match may be luck.")
 
 
 def _donors(paths: Array, treated: int, remarks: Remarks) -> Codes:
     whole = np.asarray(np.isfinite(paths).all(axis=1))
     if not whole.all():
-        remarks.notes.append(f"Units left out for missing periods: {remarks.figure('Units left out', (~whole).sum())}.")
+        remarks.notes.append(f"Units left out for missing periods: {remarks.amount('Units left out', (~whole).sum())}.")
     whole[treated] = False
     if whole.sum() < 2:
         raise CannotEstimate("A synthetic control needs at least two untreated units that are seen in every period.")
@@ -129,7 +129,7 @@ def _features(earlier: Array, predictors: dict[str, Array], remarks: Remarks) ->
     for name, block in predictors.items():
         known = np.isfinite(block).all(axis=0)
         if not known.all():
-            count = remarks.figure(f"Earlier periods without {name}", (~known).sum())
+            count = remarks.amount(f"Earlier periods without {name}", (~known).sum())
             remarks.notes.append(f"{name} is not matched in {count} earlier periods, where some unit lacks it.")
         if known.any() and (own := block[:, known].std(axis=0).mean()) > 0:
             blocks.append(block[:, known] * np.clip(own, size / 10, size) / own)
@@ -161,17 +161,17 @@ def _check_fit(misfit: float, typical: float, gap: float, name: str, remarks: Re
             f"No blend of the other units tracks {name} before treatment: the best is off by {number(misfit, 3)}, "
             f"against {number(typical, 3)} for a typical unit. A panel's difference in differences needs no such match."
         )
-    words = f"Before treatment the synthetic control is off by {remarks.figure('Earlier misfit', misfit)}, "
-    words += f"against {remarks.figure('Typical earlier misfit', typical)} for a typical unit"
+    words = f"Before treatment the synthetic control is off by {remarks.amount('Earlier misfit', misfit)}, "
+    words += f"against {remarks.amount('Typical earlier misfit', typical)} for a typical unit"
     passed = misfit <= _POOR * typical
-    remarks.check("Earlier fit", passed, words + ("." if passed else ": a poor fit, so the gap is in doubt."))
+    remarks.record("Earlier fit", passed, words + ("." if passed else ": a poor fit, so the gap is in doubt."))
 
 
 def _interval(drifts: Array, scales: Array, remarks: Remarks) -> tuple[float, float]:
     """The effects that would leave the treated unit, which is first, unremarkable among the placebos."""
     scores, value = np.abs(drifts / scales), float(drifts[0])
-    count = remarks.figure("Placebo units", len(scores) - 1)
-    rivals = remarks.figure("Placebo units with as large a gap", (scores[1:] >= scores[0]).sum())
+    count = remarks.amount("Placebo units", len(scores) - 1)
+    rivals = remarks.amount("Placebo units with as large a gap", (scores[1:] >= scores[0]).sum())
     remarks.notes.append(f"Of {count} untreated units, {rivals} show as large a gap for their earlier fit.")
     if len(scores) <= _RANKED_PLACEBOS:
         remarks.notes.append("There are too few of them to rank, so the interval takes their gaps to be bell-shaped.")
