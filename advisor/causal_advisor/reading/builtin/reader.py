@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from causal_advisor.advice.model import Provenance
+from causal_advisor.reading.builtin.causal.reading import PASSED_OVER
 from causal_advisor.reading.builtin.causal.story import story_in
 from causal_advisor.reading.builtin.follow_ups import read_follow_up
 from causal_advisor.reading.builtin.grammar.ledger import Ledger
@@ -12,7 +13,7 @@ from causal_advisor.reading.checking import Reading, check_reply
 from causal_advisor.reading.reader import Outcome
 from causal_advisor.reading.replies import Amend, Context, Decline, Draft
 from causal_advisor.text.quantities import find_quantities
-from causal_tools.wording import capitalised
+from causal_tools.wording import capitalised, quoted
 
 CONNECT = "To connect an LLM, set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server."
 HINT = (
@@ -72,7 +73,8 @@ def _as_a_problem(text: str, message: str, context: Context) -> Reading:
     if isinstance(reply, Draft) and reply.problem and reply.problem.model.arrows and not reading.problem:
         # Its names are the user's own, so a fault such as a misspelt query can be shown.
         return replace(reading, doubts=(*reply.doubts, *map(capitalised, reading.faults[-1:])) or reading.doubts)
-    return reading
+    passed = [part for part in reply.unused if part.reason == PASSED_OVER] if isinstance(reply, Draft) else []
+    return replace(reading, left_out=(*reading.left_out, *(f"{quoted(part.quote)}: {part.reason}" for part in passed)))
 
 
 def _is_clear(reading: Reading) -> bool:

@@ -1,5 +1,5 @@
 # Model-written messages. Each has the answer's fields, with `value` as arithmetic. `asks` marks one that the reader
-# may ask about; one with no fields must be asked about.
+# may ask about; one with no fields must be asked about. `before` is a line put in front of the text.
 - text: "Here's my DAG: genes -> smoking, genes -> cancer, smoking -> cancer. What do I need to control for to get the effect of smoking on cancer?"
   adjust: [genes]
 - text: "X → M → Y and X ↔ Y. Can the effect of X on Y be identified?"
@@ -304,3 +304,163 @@
   adjust:
   - a
   - b
+
+# Ordinary framing, and the common ways to state a link.
+- text: I manage a call centre. Tenure influences whether an agent gets coaching and also influences satisfaction. Coaching affects satisfaction. What should we control for to estimate the effect of coaching on satisfaction?
+  adjust: [tenure]
+- text: Rainfall affects both irrigation and harvest. Altitude affects both of those too. Irrigation boosts harvest. All of these are recorded, and there are no other links. Is the effect of irrigation on harvest identifiable, and what is the minimal adjustment set?
+  verdict: true
+  adjust: [altitude, rainfall]
+- text: Ambition, which we can't measure, drives both mentoring and promotion. Mentoring affects promotion only through visibility. Everything else is observed. Can we identify the effect of mentoring on promotion from our data?
+  verdict: true
+- text: Ambition, which we can't measure, drives both mentoring and promotion. Mentoring affects promotion both directly and by raising visibility. Can we identify the effect of mentoring on promotion?
+  verdict: false
+- text: Grit (unmeasured) affects training and pay. Training affects skill and nothing else. Skill affects pay. Is the effect of training on pay identifiable?
+  verdict: true
+- text: Age makes vaccination more likely, and so does asthma. Age and asthma both affect admission. Vaccination lowers admission. Which variables must we adjust for to get the effect of vaccination on admission?
+  adjust: [age, asthma]
+- text: We randomised a welcome email. The email affects whether users log in, and logging in affects renewal. I'm after the total effect of the email on renewal. Is it correct to control for logging in?
+  verdict: false
+- text: |-
+    I'm planning an analysis of our loyalty scheme. Here is the full diagram:
+    wealth -> card
+    wealth -> spend
+    card -> visits -> spend
+    card -> spend
+    Everything except wealth is measured. Our goal is to estimate the effect of card on spend. Is it identifiable?
+  verdict: false
+- text: Dust affects the wear of the belt and also affects oiling. Wear affects downtime. Oiling affects heat, which in turn affects downtime. Everything except dust is logged. What is the smallest set of variables that we need to adjust for to get the effect of oiling on downtime?
+  adjust: [wear of the belt]
+- text: Income affects diet and blood pressure. Diet affects weight, which affects blood pressure. A colleague suggests adjusting for weight. Should we adjust for it, if we want the effect of diet on blood pressure?
+  verdict: false
+- text: Size affects audits and fines, and audits affect fines. Would adjusting for size give an unbiased estimate of the effect of audits on fines?
+  verdict: true
+- text: Uptake depends on distance and on frailty. Recovery depends on uptake and frailty, but not on distance. Our registry records distance, uptake and recovery. Frailty is not recorded. Can the effect of uptake on recovery be identified?
+  verdict: false
+- text: |-
+    Repair records from our depot, pasted from the spreadsheet:
+    | Fault | Glue | Repairs | Successful |
+    |---|---|---|---|
+    | Light | Epoxy | 50 | 45 |
+    | Light | Resin | 150 | 120 |
+    | Deep | Epoxy | 150 | 90 |
+    | Deep | Resin | 50 | 25 |
+    The fault is graded before the treatment. Which glue is better, and what would the success rate be if all 400 repairs had used it?
+  choice: Epoxy
+  value: 0.75
+- text: |-
+    We compared two tutors at our school.
+    | Level | Tutor | Pupils | Passed |
+    |---|---|---|---|
+    | Weak | Ann | 150 | 90 |
+    | Weak | Bob | 50 | 25 |
+    | Strong | Ann | 50 | 45 |
+    | Strong | Bob | 150 | 120 |
+    Level influences which tutor a pupil gets and also whether they pass, and it is the only confounder. What would the pass rate be if every pupil had Bob?
+  value: 0.65
+- text: |-
+    Randomised trial of a cream, all patients followed up.
+    | Arm | Rash | Patients | Cured |
+    |---|---|---|---|
+    | Cream | yes | 40 | 20 |
+    | Cream | no | 60 | 50 |
+    | Placebo | yes | 10 | 2 |
+    | Placebo | no | 90 | 48 |
+    The cream makes a rash more likely. What is the cream's effect on the cure rate (cream minus placebo)?
+  value: 0.2
+- text: |-
+    | Load | Route | Parcels | Late |
+    |---|---|---|---|
+    | Light | Road | 300 | 30 |
+    | Light | Rail | 100 | 5 |
+    | Heavy | Road | 100 | 40 |
+    | Heavy | Rail | 300 | 90 |
+    Dispatchers tend to use rail for heavy loads. That is the only thing affecting both the route and whether a parcel is late. Which route gives the lower late rate?
+  choice: Rail
+  value: 0.175
+
+# Each of these must be asked about. A further cause, in passing:
+- text: &stones |-
+    | Size | Method | Patients | Cured |
+    | Small | Open | 87 | 81 |
+    | Small | Needle | 270 | 234 |
+    | Large | Open | 263 | 192 |
+    | Large | Needle | 80 | 55 |
+    Size affects both the method and cure. Which method is better?
+  choice: Open
+- {before: We tried the needle in winter., text: *stones}
+- {before: We tested open on athletes., text: *stones}
+- {before: We compared young needle patients with open patients., text: *stones}
+- {before: Surgeons pick the method by size and experience., text: *stones}
+- {before: Surgeons prefer open for patients likely to be cured., text: *stones}
+- {before: Size and the surgeon affect the method., text: *stones}
+- {before: Frailty plays a part., text: *stones}
+- {before: The clinics serve different towns., text: *stones}
+- {before: Test results from labs guide the choice., text: *stones}
+- {before: I am worried about frailty., text: *stones}
+- {before: A reviewer insists that we adjust for frailty., text: *stones}
+- {before: Frailty is scored before the operation., text: *stones}
+- {before: All we care about is cost., text: *stones}
+# A selection:
+- {before: "Records of patients who came back:", text: *stones}
+- {before: "Data from discharged patients:", text: *stones}
+- {before: "Audit of our successes and a few failures:", text: *stones}
+- {before: We reviewed the complaints., text: *stones}
+- {before: "Results for survey respondents:", text: *stones}
+- {before: We looked at readmissions., text: *stones}
+# Timing or chance that the arrows go against:
+- {before: Size is measured after the operation., text: *stones}
+- {before: Randomised trial of aspirin., text: *stones}
+- {before: Patients were randomly assigned to open or needle., text: *stones}
+# Harmless:
+- {before: "Audit of kidney operations at our hospital:", text: *stones, choice: Open}
+- {before: Hi all. I'm a urologist. Here are the results from last year., text: *stones, choice: Open}
+- text: |-
+    Randomised trial of a brace.
+    | Arm | Brace worn | Patients | Healed |
+    | Offered | yes | 60 | 50 |
+    | Offered | no | 40 | 10 |
+    | Control | yes | 10 | 8 |
+    | Control | no | 90 | 40 |
+    What is the effect of brace worn on healing?
+- text: |-
+    | Size | Method | Patients | Cured |
+    | Small | Open | 87 | 81 |
+    | Small | Needle | 270 | 234 |
+    | Large | Open | 263 | 192 |
+    | Large | Needle | 80 | 55 |
+    Size is recorded before the cure. Which method is better?
+# Arrows that are denied, hedged, or between things that only sound alike:
+- text: &arrows z -> x, z -> y, x -> y. Is the effect of x on y identifiable?
+  verdict: true
+- {before: We have records for x and y., text: *arrows}
+- {before: Our survey records x and y., text: *arrows}
+- {before: "Our old, wrong diagram:", text: *arrows}
+- {before: "Part of the diagram:", text: *arrows}
+- {before: I am studying the role of luck in both., text: *arrows}
+- {before: We are working without z., text: *arrows}
+- {before: We are working with a proxy of z., text: *arrows}
+- text: Age affects whether a parent smokes. Smoking affects asthma. Age affects asthma. What should I adjust for to get the effect of smoking on asthma?
+- text: Age affects whether the email is opened. The email affects sales. Age affects sales. What should I adjust for to get the effect of the email on sales?
+- text: Age affects uptake and admission. Vaccination affects admission. What should I adjust for to get the effect of vaccination on admission?
+- text: Age hardly makes exercise more likely. Age and exercise affect health. What should I adjust for to get the effect of exercise on health?
+- text: Age does not affect exercise, and so does sex. Exercise affects health. What should I adjust for to get the effect of exercise on health?
+- text: Age affects exercise and test results at discharge. Exercise affects health. What should I adjust for to get the effect of exercise on health?
+- text: Age affects exercise and health. Exercise affects health. Can the effect of exercise on health be identified from survivors data?
+- text: Age affects exercise and health. Exercise affects health. Is the effect of parental exercise on health identifiable?
+- text: Age affects exercise. It affects health. What should I adjust for to get the effect of exercise on health?
+- text: Age affects whether people exercise only if they are ill. Exercise affects health. What should I adjust for to get the effect of exercise on health?
+- text: Age affects whether people exercise in winter and health. Exercise affects health. Wealth might be behind both. What should I adjust for to get the effect of exercise on health?
+- {before: I am blind to z., text: *arrows}
+- {before: Our survey covers y., text: *arrows}
+- {before: "x and y are measured, the rest not measured.", text: *arrows}
+- {before: Everything is measured except z., text: *arrows, verdict: false}
+- {before: "Causal graph (complete):", text: *arrows, verdict: true}
+- text: Age affects whether people stop smoking. Age affects cancer. Smoking affects cancer. What should I adjust for to get the effect of smoking on cancer?
+# Questions about one group, or about what was seen, are not questions about everyone:
+- {before: "What would the cure rate be if all men got open?", text: *stones}
+- {before: "What is the cure rate with open?", text: *stones}
+- {before: We reviewed 900 operations., text: *stones}
+- {before: "Overall needle looks better, but open wins in both groups.", text: *stones, choice: Open}
+- {before: "Overall needle looks better, but open wins in frail groups.", text: *stones}
+- {before: Doctors chose the method based on frailty., text: *stones}

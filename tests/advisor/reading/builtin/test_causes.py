@@ -16,7 +16,7 @@ CASES = yaml.safe_load((Path(__file__).parent / "causes.yaml").read_text())
 
 
 def verdict_on(case):
-    advice = Advisor().ask(case["text"])
+    advice = Advisor().ask(f"{case.get('before', '')}\n{case['text']}".strip())
     expected = {field: case[field] for field in ("verdict", "adjust", "choice", "value") if field in case}
     if advice.status == "needs_input":
         return ("asked" if expected else "right"), [question.text for question in advice.questions]
@@ -60,6 +60,31 @@ def test_the_role_of_the_third_variable_decides_the_kidney_stones(role, choice, 
     assert last_answer(f"{STONES}Which method is better?").choice is None
     found = last_answer(f"{STONES}Which method is better?", role)
     assert (found.choice, found.value) == (choice, pytest.approx(value, abs=1e-4))
+
+
+def test_a_sentence_that_is_passed_over_is_shown():
+    advice = Advisor().ask(f"I run a clinic.\n{STONES}Size is a confounder. Which method is better?")
+    assert advice.answer.choice == "Open"
+    assert advice.understood.left_out == ("“I run a clinic”: I drew no arrow from it.",)
+
+
+@pytest.mark.parametrize("rest", ["", "Size affects success. There are no other confounders. "])
+def test_a_role_that_cannot_be_read_is_asked_about_with_choices(rest):
+    advice = Advisor().ask(f"{STONES}Surgeons tend to pick open for large ones. {rest}Which method is better?")
+    assert advice.answer.choice is None
+    assert "What part does size play?" in advice.questions[0].text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Of mild cases, 9 of 10 on it got well, 70 of 90 off it. Of bad ones, 40 of 90 and 3 of 10. Does it help?",
+        "In a randomised study 12% fell with the mat and 20% without. What should we expect from it?",
+    ],
+)
+def test_rates_in_sentences_draw_a_request_for_a_table(text):
+    (question,) = Advisor().ask(text).questions
+    assert "paste the counts as a table" in question.text
 
 
 def test_each_count_cites_its_cell():

@@ -72,7 +72,8 @@ def test_no_shipped_case_gets_a_wrong_answer(case: dict[str, Any]) -> None:
     expected = case["expect"]
     assert isinstance(read_problem(case["text"]), Decline) == (expected["status"] == "out_of_scope")
     if finding := finding_for(case["text"]):
-        assert finding.value == pytest.approx(expected["value"], abs=expected["tolerance"])
+        assert finding.value == pytest.approx(expected.get("value"), abs=expected.get("tolerance"))
+        assert finding.verdict == expected.get("verdict", finding.verdict)
         assert expected.get("choice", "").lower() in (finding.choice or "").lower()
 
 

@@ -1,6 +1,7 @@
 """A pasted table of counts, as the variables that it crosses and the cases that each number counts."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -19,6 +20,7 @@ _WHOLE = r"[0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,12}"
 _PERCENT = re.compile(r"\(?([0-9]+(?:\.([0-9]+))?) ?%\)?")
 _COUNT = re.compile(rf"\(?({_WHOLE})(?: ?(?:/|of|out of) ?({_WHOLE}))?\)?")
 _TOTAL = re.compile(r"(?:grand |sub)?totals?|all(?: \w+s)?|overall|both|combined|sum", re.IGNORECASE)
+_CASES_AND_EVENT = re.compile(r"\w+s\|\w+ed|\w+(?<!er)s\|(?!no|un|did|other|rest|kept|left|lost)[a-z ]+(?<!s)", re.I)
 _TRUTHS = ({"yes": "yes", "no": "no"}, {"y": "yes", "n": "no"}, {"true": "yes", "false": "no"}, {"1": "yes", "0": "no"})
 
 
@@ -43,6 +45,14 @@ class Counts:
     sides: tuple[Side, ...]
     counts: tuple[Count, ...]
     percentages: tuple[str, ...]  # Each agrees with the counts beside it.
+
+    @property
+    def total(self) -> int:
+        """The number of cases: the sum of the counts that leave the same sides open, where that is greatest."""
+        sums: Counter[tuple[bool, ...]] = Counter()
+        for count in self.counts:
+            sums[tuple(state is None for state in count.where)] += count.value
+        return max(sums.values())
 
 
 def counts_in(table: PastedTable) -> Counts:
@@ -114,7 +124,7 @@ def _columns(figures: Sequence[int], headings: Sequence[str], sides: Sequence[Si
     names = {at: re.sub(r",? ?(?:n )?\((?:%|n)\)", "", headings[at]) for at in figures}
     are_two_ways = len(figures) > 1 and are_opposite(names[figures[0]], names[figures[1]])
     sizes = [at for at in figures[2 * are_two_ways :] if _is_a_size(names[at])]
-    if len(figures) == 2 and not are_two_ways and re.fullmatch(r"\w+s \w+ed", " ".join(names.values())):
+    if len(figures) == 2 and not are_two_ways and _CASES_AND_EVENT.fullmatch("|".join(names.values())):
         sizes = sizes or [at for at in figures[:1] if not polarity(names[at])]  # As in "Plants" and "Flowered".
     events = [at for at in figures if at not in sizes]
     if len(sizes) == 1 and not events:

@@ -54,14 +54,14 @@ def scene_of(sides: Sequence[Side], story: Story) -> Scene:
             aliases = [*_OUTCOMES] * (not any(_OUTCOMES & _words(other) for other in others))
         elif side is cause:
             name = side.heading or next(iter(asked), "treatment")
-            aliases = [word for word in (*spare, *asked) if word.casefold() in _TREATMENTS]
+            aliases = [word for word in (*spare, *asked) if bare(word).casefold() in _TREATMENTS]
         else:
             aliases = [phrase for phrase in phrases if _is_named(side, [phrase])]
             fitting = [
                 p for p in spare if (are_close(p, side.heading) if side.heading else _BACKGROUND & {*lowered(p)})
             ]
             aliases = fitting if len(fitting) == 1 and not aliases else aliases
-            name = side.heading or next(iter(aliases), "subgroup")
+            name = side.heading or bare(next(iter(aliases), "subgroup"))
         name = name if name.isupper() else name.lower()
         if name in cast.states or "`" in name:
             raise Unclear(f"Two parts of the table go by {quoted(name)}. Can you give each a heading of its own?")
@@ -69,6 +69,15 @@ def scene_of(sides: Sequence[Side], story: Story) -> Scene:
         cast.aliases |= dict.fromkeys(aliases, name)
     x, y = (next(name for name, side in zip(cast.states, sides, strict=True) if side is s) for s in (cause, outcome))
     return Scene(cast, x, y, has_numbers=True)
+
+
+def is_an_arm(name: str, states: Sequence[str]) -> bool:
+    return bool(_words(Side(name, tuple(states))) & vocabulary("arm assigned allocated placebo"))
+
+
+def is_the_treating(words: str) -> bool:
+    """Whether the words stand for the moment of treatment."""
+    return bare(words).casefold() in _TREATMENTS | vocabulary("operation surgery assignment randomisation")
 
 
 def _words(side: Side) -> set[str]:
