@@ -51,9 +51,10 @@ def number_in(problem: Problem, text: str, what: str) -> float:
 
 
 def doses_of(problem: Problem, cause: Cause, column: Column) -> tuple[float, float] | None:
+    """From and to. `x=a vs b` is the move from b to a."""
     if column.kind != "number" or len(cause.levels) != 2:
         return None
-    return number_in(problem, cause.levels[0], cause.name), number_in(problem, cause.levels[1], cause.name)
+    return number_in(problem, cause.levels[1], cause.name), number_in(problem, cause.levels[0], cause.name)
 
 
 def recoded(cause: Cause, column: Column) -> Column:
