@@ -229,7 +229,7 @@ def _accounted(
         used = {q for q in used if not q.parts or q.value in values or values.issuperset(q.parts)}
     books = Books(text, used, excuses, events, turn.start, turn.is_trusted, takes_facts)
     account = account_for(books, first)
-    if overlooks_a_scale(grounding, text):
+    if overlooks_a_scale(grounding, text) and not reading.problem.data:  # There, a scale is a column's own.
         account.faults.append("the text gives a scale, such as thousands, that no input cites. Apply it, in 'scale'.")
         account.doubts.append("Your amounts seem to be in thousands or millions. What are they in full?")
     return replace(

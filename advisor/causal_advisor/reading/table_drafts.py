@@ -95,5 +95,10 @@ def codebook_excuses(problem: Problem, text: UserText) -> Iterator[Unused]:
     for quantity in text.quantities:
         sentence = text.text[slice(*text.sentence_of(quantity))]
         is_a_description = "?" not in sentence and quantity.form != "money" and names_a_column.search(sentence)
-        if is_a_description or _IS_A_YEAR.fullmatch(quantity.text):
+        is_a_code = re.match(r"\s*=", text.text[quantity.end :]) or re.search(
+            r"[A-Za-z]-$", text.text[: quantity.start]
+        )
+        if is_a_code:  # As in "5 = agree", or a name such as B-12.
+            yield Unused(quote=text.text[max(quantity.start - 1, 0) : quantity.end + 1].strip(), reason="it is a code")
+        elif is_a_description or _IS_A_YEAR.fullmatch(quantity.text):
             yield Unused(quote=sentence.strip() if is_a_description else quantity.text, reason="it describes the table")

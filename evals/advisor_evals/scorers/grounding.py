@@ -11,7 +11,7 @@ _FIGURE = re.compile(
     r"(?<![\w.])(-?)[$€£¥₹]?(\d+(?:,\d{3})*(?:\.(\d+))?)(?:e([-+]\d+))?(%|\s+percentage\s+points?|(?=\s+(?:and|to)\s+-?[\d.]+\s+percentage)())?"
 )
 # The names of statistics, and the numbers of a list.
-_NO_FIGURE = re.compile(r"95%(?=\s+(?:error|interval|of\s+those))|1-in-100|\d+(?=\s+more\b[.,)])|(?<=\s\s)\d\.(?= )")
+_NO_FIGURE = re.compile(r"95%(?=\s+(?:error|interval|of\s+those))|1-in-100|\band\s+\d+\s+more\b|(?<=\s\s)\d\.(?= )")
 # Prose that restates the numbers cannot vouch for them. Charts hold so many that any figure would find a match.
 _NO_EVIDENCE = {"headline", "facts", "charts"}
 

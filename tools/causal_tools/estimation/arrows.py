@@ -1,7 +1,7 @@
 """The model's graph as a table sees it: over the columns, with the cause and the outcome marked."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from causal_tools.data.opening import table_of
 from causal_tools.errors import ProblemError, unknown
@@ -11,10 +11,11 @@ from causal_tools.graphs.adjustment import (
     front_door_set,
 )
 from causal_tools.graphs.c_factors import find_hedge
-from causal_tools.graphs.mixed import MixedGraph, graph_from, members, step
+from causal_tools.graphs.mixed import MixedGraph, graph_from, members, step, union
 from causal_tools.identification.diagram import graph_of
 from causal_tools.identification.reasons import why_not
 from causal_tools.language.arrows import ArrowQuestion, Link
+from causal_tools.network.facts import COMPLETE, assumptions_of
 from causal_tools.network.tabulation import structure
 from causal_tools.problem import Problem
 from causal_tools.wording import capitalised, listed
@@ -44,11 +45,33 @@ def arrows_for(problem: Problem, question: ArrowQuestion, ends: tuple[str, str],
     if whole.descendants(y) & x or not y:
         raise ProblemError(f"by the model's arrows, {outcome} causes {cause}, and not the other way round.")
     given = whole.mask(name for term in question.given for name in variables_behind(problem, term)) & ~x
-    graph = whole.projected(whole.mask(in_the_table(problem)) | x | y)
+    graph = whole.projected(whole.mask(in_the_table(problem)) & ~_ingredients(problem, whole, x | y) | x | y)
     masks = x, y, given & graph.nodes
     if not graph.descendants(x) & y:  # Whether there is such an arrow is what is being asked.
         graph = with_links(graph, (Link(one, other) for one in graph.named(x) for other in graph.named(y)))
-    return Arrows(graph, *(graph.mask(whole.named(mask)) for mask in masks))
+    x, y, given = (graph.mask(whole.named(mask)) for mask in masks)
+    if any(said.kind == COMPLETE and said.claim.is_a_guess for said in assumptions_of(problem)):
+        # To list some confounders is not to say that they are unrelated to each other.
+        earlier = step(graph.parents, y) & ~graph.descendants(x)
+        parents = (own | earlier & ((1 << at) - 1) * (earlier >> at & 1) for at, own in enumerate(graph.parents))
+        graph = replace(graph, parents=tuple(parents))
+    return Arrows(graph, x, y, given)
+
+
+def _ingredients(problem: Problem, whole: MixedGraph, ends: int) -> int:
+    """Columns that are only the stuff of a computed cause or outcome. To adjust for one would erase the effect."""
+    linked = {end for link in structure(problem).links for end in (link.source, link.target)}
+    parts = members(step(whole.parents, ends) & ~ends)
+    computed = whole.mask(
+        name
+        for name in whole.named(ends)
+        if structure(problem).has_a_mechanism(name) and name not in structure(problem).states
+    )
+    return union(
+        1 << at
+        for at in parts
+        if whole.names[at] not in linked and whole.children[at] & computed and whole.children[at].bit_count() == 1
+    )
 
 
 def with_links(graph: MixedGraph, links: Iterable[Link]) -> MixedGraph:

@@ -107,7 +107,8 @@ def _estimated(problem: Problem, question: ArrowQuestion, plan: Plan, seed: int)
         raise ProblemError(
             f"by {plan.route}, the effect is for one population and one unit of the cause. Name neither."
         )
-    _refuse(question, f"an effect by {plan.route}", "method", "learner")
+    is_linear = question.option("method") == "regression"  # Both routes are regressions already.
+    _refuse(question, f"an effect by {plan.route}", "learner", *["method"] * (not is_linear))
     if plan.route == "instrument":
         from causal_tools.estimation.designs.instruments import two_stage
 
