@@ -102,10 +102,15 @@ def _answer(problem: Problem, query: Query, draws: Draws, run: Run) -> Finding:
         mine, theirs = (_one_value(problem, part, draws, run) for part in (query, query.rival))
         finding = judged_against(mine, theirs, query.comparison.operator)
     elif query.comparison:
-        finding = judged(_one_value(problem, query, draws, run), problem, query.comparison)
+        finding = _one_value(problem, query, draws, run)
+        is_worded = finding.headline and not query.tool.reads_data
+        frame = query.tool.frame(problem, query.question) if is_worded else None
+        finding = judged(finding, problem, query.comparison, frame)
     else:
         finding = run(problem, query)
-    if query.is_negated and finding.verdict is None and (finding.value is not None or finding.choice):
+    may_have_a_verdict = finding.bounds or finding.needs or finding.forks or not finding.is_knowable
+    is_no_verdict = finding.value is not None or finding.choice or not may_have_a_verdict
+    if query.is_negated and finding.verdict is None and is_no_verdict:
         raise ProblemError(f"in the query {query.text!r:.200}: only a verdict can follow 'not'. Add a comparison.")
     return negated(finding) if query.is_negated else finding
 

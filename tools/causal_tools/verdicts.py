@@ -12,11 +12,13 @@ from causal_tools.language.distributions import FAMILIES, Array
 from causal_tools.language.evaluation import OPERATIONS, evaluate
 from causal_tools.problem import Problem
 from causal_tools.spec.findings import Figure, Finding
+from causal_tools.stress.frames import OfADifference, shown
 from causal_tools.tool import Batch, Frame, Response
 from causal_tools.wording import amount
 
 YES, NO = "yes", "no"
 _WORDS = {">": "more than", ">=": "at least", "<": "less than", "<=": "at most"}
+_APART = "is not settled by their separate bounds. Asking for the difference, as an effect, may settle it."
 
 
 def threshold_of(problem: Problem, comparison: Comparison, batch: Batch) -> Array:
@@ -44,13 +46,14 @@ def _ends(finding: Finding) -> tuple[float, ...]:
     return finding.interval if finding.interval and finding.guarantee.method != "exact" else (finding.value,)
 
 
-def judged(finding: Finding, problem: Problem, comparison: Comparison) -> Finding:
+def judged(finding: Finding, problem: Problem, comparison: Comparison, frame: Frame | None) -> Finding:
     if not _ends(finding):
         return finding
     threshold = float(threshold_of(problem, comparison, {}))
     if not np.isfinite(threshold):
         raise ProblemError(f"the query's comparison: {comparison.threshold} is undefined. Look for a division by zero.")
-    claim = f"{_WORDS[comparison.operator]} {amount(threshold, finding.unit) if threshold else 'zero'}"
+    size = shown(frame, threshold) if isinstance(frame, OfADifference) else amount(threshold, finding.unit)
+    claim = f"{_WORDS[comparison.operator]} {size if threshold else 'zero'}"
     verdict, sentence = _verdict(finding, comparison.operator, (threshold,), claim)
     headline = (*finding.headline[:1], sentence, *finding.headline[1:]) if finding.headline else ()
     return finding.model_copy(update={"verdict": verdict, "headline": headline})
@@ -59,6 +62,8 @@ def judged(finding: Finding, problem: Problem, comparison: Comparison) -> Findin
 def judged_against(finding: Finding, rival: Finding, operator: str) -> Finding:
     """For a comparison of two queries. The value stays the first one's."""
     verdict, sentence = _verdict(finding, operator, _ends(rival), f"{_WORDS[operator]} the second", rival)
+    if verdict is None and finding.bounds and rival.bounds:  # They may move together, so more may be knowable.
+        sentence = sentence.replace("cannot be known from this.", _APART)
     first, second = finding.headline[:1], rival.headline[:1]
     lines = (*first, *second, sentence.replace(" it is ", " the first is "), *finding.headline[1:], *rival.headline[1:])
     figures = tuple(Figure(label="compared with", value=end, unit=rival.unit) for end in _ends(rival))

@@ -16,9 +16,9 @@ from causal_tools.from_data import working_for
 from causal_tools.language.distributions import Draws
 from causal_tools.progress import listening
 from causal_tools.registry import Query, kind_of, parse_query, queries_of
-from causal_tools.spec.findings import NOT_CHECKED, Figure, Flip
+from causal_tools.spec.findings import NOT_CHECKED, Figure, Flip, Tornado
 from causal_tools.spec.inputs import PROBABILITY
-from causal_tools.stress.sensitivity import Budget, Stress, stress_test
+from causal_tools.stress.sensitivity import NO_FLIP_POINTS, Budget, Stress, stress_test
 from causal_tools.wording import amount, capitalised, threshold
 
 Progress = Callable[[str], None]
@@ -76,7 +76,9 @@ def advise(
     return Advice(
         status=status,
         # While asking, the rule stands with its question.
-        headline=tuple(line for f in findings for line in (f.headline[:1] if is_asking and f.needs else f.headline)),
+        headline=tuple(
+            {line: None for f in findings for line in (f.headline[:1] if is_asking and f.needs else f.headline)}
+        ),
         answer=Answer() if is_asking and (main.needs or main.forks) else answer,
         questions=questions_for(problem, findings),
         would_change=_would_change(main, stress),
@@ -171,9 +173,11 @@ def flips_in_words(flips: Sequence[Flip]) -> tuple[str, ...]:
 
 
 def _would_change(main: Finding, stress: Stress | None) -> tuple[str, ...]:
-    if stress is None or (main.choice is None and not parse_query(main.query).comparison):
+    if stress is None or (main.choice is None and (main.verdict is None or not parse_query(main.query).comparison)):
         return ()
     unchecked = tuple(note for note in stress.sensitivity.notes if note.startswith(NOT_CHECKED))
+    if NO_FLIP_POINTS in stress.sensitivity.notes:
+        return (*_swings_in_words(stress.sensitivity), *unchecked)
     # A price that must turn negative is a flip point in name only, and comes last.
     flips = sorted(stress.sensitivity.flips, key=lambda flip: flip.at * flip.now < 0)
     lines = flips_in_words(flips)
@@ -181,6 +185,16 @@ def _would_change(main: Finding, stress: Stress | None) -> tuple[str, ...]:
         len(lines) > _MOST_FLIP_LINES
     )
     return (*lines[:_MOST_FLIP_LINES], *more, *unchecked) or ("No change in any one input was found to change it.",)
+
+
+def _swings_in_words(sensitivity: Finding) -> list[str]:
+    return [
+        f"{capitalised(swing.label)} at {' or '.join(amount(end, swing.input_unit) for end in swing.inputs)} would "
+        f"make the cost {' or '.join(amount(end, chart.unit) for end in swing.values)}."
+        for chart in sensitivity.charts
+        if isinstance(chart, Tornado)
+        for swing in chart.swings[:_MOST_FLIP_LINES]
+    ]
 
 
 def _worth_learning(stress: Stress | None) -> tuple[str, ...]:

@@ -74,7 +74,12 @@ def _speaker(problem: Problem) -> _Speaker:
 
 def describe(problem: Problem) -> tuple[str, ...]:
     say, variables = _speaker(problem), problem.model.variables
-    sentences = [capitalised(_sentence(say, variable)) for variable in variables[:_MAX_VARIABLES]]
+    shown = variables[:_MAX_VARIABLES]
+    roots = [variable for variable in shown if _is_a_bare_root(say.model, variable)]
+    together = roots if len(roots) > 1 else []
+    names = listed(map(_with_whether_measured, together), most=_MAX_VARIABLES)
+    sentences = [f"{capitalised(names)} have no cause in the model."] * bool(together)
+    sentences += [capitalised(_sentence(say, variable)) for variable in shown if variable not in together]
     if len(variables) > _MAX_VARIABLES:
         sentences.append(f"There are {len(variables) - _MAX_VARIABLES} more variables.")
     sentences += _claims(problem, say)
@@ -83,6 +88,15 @@ def describe(problem: Problem) -> tuple[str, ...]:
     if problem.model.risk:
         sentences.append(_attitude(say))
     return tuple(sentences)
+
+
+def _is_a_bare_root(model: Structure, variable: Chance | Decision | Quantity | Utility) -> bool:
+    name = variable.name
+    return isinstance(variable, Chance | Quantity) and not (model.has_a_mechanism(name) or model.parents[name])
+
+
+def _with_whether_measured(variable: Chance | Decision | Quantity | Utility) -> str:
+    return variable.words + " (not measured)" * getattr(variable, "hidden", False)
 
 
 def _claims(problem: Problem, say: _Speaker) -> list[str]:
@@ -111,7 +125,7 @@ def _causes(say: _Speaker, variable: Chance | Quantity) -> str:
     }
     causes = listed(say.name(parent) + _GUESS * (parent in guessed) for parent in sorted(model.parents[name]))
     origin = f"depends on {causes}" if causes else "has no cause in the model"
-    return f"{variable.words}{' (not measured)' * variable.hidden} {origin}."
+    return f"{_with_whether_measured(variable)} {origin}."
 
 
 def _sentence(say: _Speaker, variable: Chance | Decision | Quantity | Utility) -> str:

@@ -1,5 +1,6 @@
 """A least-cost action in words and tables."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from causal_tools.errors import TooLarge
@@ -31,7 +32,7 @@ def _value_in_words(task: Task, name: str, value: float | None) -> str:
     return task.model.states[name][int(value)] if name in task.model.states else amount(value, unit_of(task, name))
 
 
-def _move_in_words(task: Task, action: Action, feature: Feature) -> str:
+def _move_in_words(task: Task, action: Action, feature: Feature, level: Figure | None) -> str:
     name, move = feature.name, action.moves[feature]
     if feature.states:
         return f"change {words_of(task, name)} to {_value_in_words(task, name, move)}"
@@ -39,12 +40,14 @@ def _move_in_words(task: Task, action: Action, feature: Feature) -> str:
     is_rounded = abs(float(number(move).replace(",", "")) - move) > 1e-7 * abs(move)
     hedge = "about " if is_rounded else "just over " * (abs(working) > abs(move))
     size = f" by {hedge}{amount(abs(move), unit_of(task, name))}"
+    if level:
+        size += f", to {hedge if working > 0 else hedge.replace('over', 'under')}{amount(level.value, level.unit)}"
     return f"{'raise' if working > 0 else 'lower'} {words_of(task, name)}{size}"
 
 
-def action_in_words(task: Task, action: Action) -> str:
+def action_in_words(task: Task, action: Action, levels: Mapping[str, Figure] | None = None) -> str:
     changed = changes(task, action)
-    steps = listed(_move_in_words(task, action, feature) for feature in changed)
+    steps = listed(_move_in_words(task, action, feature, (levels or {}).get(feature.name)) for feature in changed)
     held = listed(words_of(task, f.name) for f in action.moves if f not in changed and is_a_follower(task, f.name))
     return steps + f", keeping {held} unchanged" * bool(held) if steps else NO_CHANGE
 
@@ -58,6 +61,15 @@ def after(task: Task, action: Action) -> dict[str, float | None]:
         past = values_of(task.problem, leaves, task.given, dials(task, action.past_the_edge), task.draws)
         values |= {name: state for name, state in past.items() if name in task.model.states}
     return values
+
+
+def new_levels(task: Task, action: Action) -> dict[str, Figure]:
+    later = after(task, action)
+    return {
+        f.name: Figure(label=f"{words_of(task, f.name)} after the change", value=level, unit=unit_of(task, f.name))
+        for f in changes(task, action)
+        if not f.states and (level := later.get(f.name)) is not None
+    }
 
 
 def changes_table(task: Task, action: Action) -> tuple[Table, list[str]]:

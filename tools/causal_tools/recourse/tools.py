@@ -17,6 +17,7 @@ from causal_tools.recourse.least import Least, least
 from causal_tools.recourse.question import Task, Wish, changeable, conditions_of, costs_of, parse_wish, task_of
 from causal_tools.spec.findings import NOT_CHECKED, Facts, Figure, Finding, Guarantee
 from causal_tools.spec.inputs import PROBABILITY
+from causal_tools.stress.frames import OfAnAmount
 from causal_tools.tool import Batch, Frame, Response, Tool
 from causal_tools.wording import amount, capitalised, listed, percent
 
@@ -93,8 +94,11 @@ def _explained(finding: Finding, task: Task, wish: Wish, result: Least) -> Findi
     held = ", with the other features held" * (not task.effects_follow)
     rank = "Nothing cheaper works" if finding.guarantee.gap == 0 else "Something cheaper may work too"
     ignoring, more = report.ignoring_the_arrows(task, action)
+    levels = report.new_levels(task, action)
+    figures += levels.values()
+    steps = capitalised(report.action_in_words(task, action, levels))
     headline = [
-        f"{capitalised(finding.choice or '')}{f', which moves {moving} too' * bool(moving)}. Then {goal}.",
+        f"{steps}{f', which moves {moving} too' * bool(moving)}. Then {goal}.",
         f"That costs {amount(action.cost, finding.unit)}. {rank}{held}.",
         *report.doubts(task, result),
         *[f"It would cost the same to {listed(finding.ties, 'or', most=3)}."] * bool(finding.ties),
@@ -151,7 +155,8 @@ def _frame(problem: Problem, wish: Wish) -> Frame:
         scope="Holds for this one case, with the equations and all background as they are"
         + (f", given that {words(wish.given)}." if wish.given else "."),
     )
-    return Frame(f"least cost of making it so that {words(wish.goal)}", _unit(problem, wish), facts, is_a_decision=True)
+    subject = f"least cost of making it so that {words(wish.goal)}"
+    return OfAnAmount(subject, _unit(problem, wish), facts, is_a_decision=True)
 
 
 def _focus(problem: Problem, wish: Wish) -> tuple[frozenset[str], frozenset[str]]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from causal_tools.spec.inputs import PROBABILITY, Input
 from causal_tools.stress.flips import along, changes_along, grid_for, typical_size
+from causal_tools.stress.frames import shown
 from causal_tools.stress.responses import Probe
 from causal_tools.tool import Frame
 from causal_tools.wording import amount, listed, number, quoted, threshold
@@ -36,7 +37,7 @@ def examples_rule(probe: Probe, given: Input, held: Mapping[str, float], frame: 
     values = np.array([0.01, 0.1, 0.5] if given.unit == PROBABILITY else [0.1 * size, size, 10 * size])
     (response,) = along(probe, [(given.name, values)], held)
     examples = [
-        f"{amount(result, frame.unit)} at {amount(value, given.unit)}"
+        f"{shown(frame, result)} at {amount(value, given.unit)}"
         for value, result in zip(values.tolist(), response.value.tolist(), strict=True)
         if not np.isnan(result)
     ]

@@ -17,11 +17,12 @@ from causal_tools.spec.findings import Finding, Guarantee, Need
 from causal_tools.spec.inputs import PROBABILITY, Input, Recorded
 from causal_tools.stress.break_even import examples_rule, formula_rule, threshold_rule
 from causal_tools.stress.flips import grid_for, typical_size
+from causal_tools.stress.frames import OfADifference, shown, span
 from causal_tools.stress.literals import formulas_of
 from causal_tools.stress.responses import Probe, choices_in
 from causal_tools.tool import Batch, Frame, Response
 from causal_tools.verdicts import YES
-from causal_tools.wording import amount, capitalised, listed, quoted
+from causal_tools.wording import capitalised, listed, quoted
 
 MAX_MISSING = 300
 STEP_WORK = 4 * SECOND  # For each of three: the sweep, finding the inputs that matter, and the rule.
@@ -181,11 +182,13 @@ def _headline(
     finding: Finding, frame: Frame, inputs: Sequence[Input], moves_value: Sequence[Input], rule: str | None
 ) -> tuple[str, ...]:
     unknown = listed((f"the {given.words}" for given in inputs), most=4)
+    widest = 2 if isinstance(frame, OfADifference) else 1
     if finding.value is not None:
-        worth = [f"The {frame.subject} is {amount(finding.value, frame.unit)}."]
-    elif finding.bounds and finding.bounds[1] - finding.bounds[0] < 0.999 * (frame.unit == PROBABILITY or np.inf):
-        low, high = (amount(bound, frame.unit) for bound in finding.bounds)
-        worth = [f"The {frame.subject} could be anything from {low} to {high}."]
+        worth = [f"The {frame.subject} is {shown(frame, finding.value)}."]
+    elif finding.bounds and finding.bounds[1] - finding.bounds[0] < 0.999 * widest * (
+        frame.unit == PROBABILITY or np.inf
+    ):
+        worth = [f"The {frame.subject} could be anything from {span(frame, *finding.bounds)}."]
     else:
         worth = []
     if finding.needs:

@@ -16,6 +16,7 @@ from causal_tools.registry import Query, kind_of
 from causal_tools.spec.findings import Column, Figure, Finding, Flip, Swing, Table, Tornado
 from causal_tools.spec.inputs import PROBABILITY, Input, Recorded
 from causal_tools.stress.flips import GRID_POINTS, Change, along, changes_along, grid_for
+from causal_tools.stress.frames import OfAnAmount
 from causal_tools.stress.literals import MAX_LITERALS, with_literals_named
 from causal_tools.stress.ranges import across_ranges, quantiles
 from causal_tools.stress.responses import Probe
@@ -28,6 +29,7 @@ STEP_WORK = 2 * SECOND  # A step that would take more is not taken, so the last 
 SWING = 0.2  # An input with no range of its own is moved this share of its value each way.
 _INPUTS_AT_ONCE = 12
 _MOST_UNKNOWNS = 12
+NO_FLIP_POINTS = "No flip points are sought, as the size of the change moves with the inputs. See the tornado."
 _TOO_LARGE = "as the model is too large to solve many times over"
 
 
@@ -112,6 +114,9 @@ def _sensitivity(
     except TooLarge:
         notes.append(f"Not checked: the numbers in the model's tables, as there are over {MAX_LITERALS}.")
     probe = Probe(kind_of(problem).complete(problem), query, draws)
+    if choice and query.comparison is None and isinstance(probe.frame, OfAnAmount):
+        choice = None
+        notes.append(NO_FLIP_POINTS)
     found = _stress_inputs(probe, choice, budget)
     flips, swings, total = found.flips, found.swings, len(probe.problem.inputs)
     if found.unsearched:

@@ -15,6 +15,7 @@ from causal_tools.problem import Problem
 from causal_tools.spec.base import Spec
 from causal_tools.spec.findings import Facts, Finding, Need
 from causal_tools.spec.inputs import Stated
+from causal_tools.stress.frames import OfADifference
 from causal_tools.tool import Batch, Frame, Response, Tool
 from causal_tools.wording import capitalised, listed
 
@@ -26,7 +27,8 @@ def causal_tool(
 ) -> Tool[Question]:
     def frame(problem: Problem, question: Question) -> Frame:
         posed = pose(problem, question)
-        return Frame(posed.subject, posed.unit, facts_of(problem, posed), posed.facts is not None)
+        kind = OfADifference if posed.is_a_difference else Frame
+        return kind(posed.subject, posed.unit, facts_of(problem, posed), posed.facts is not None)
 
     def run(problem: Problem, question: Question, draws: Draws, explain: bool) -> Finding:
         posed, estimator = pose(problem, question), Estimator(problem, draws)

@@ -90,7 +90,8 @@ def _between_points(
         ranking.best[0],
         {label: amount(e.value or 0.0, posed.unit) for label, e in ranking.estimates.items()},
     )
-    against = f", against {values[others[0]]} for {quoted(others[0])}" if others else ""
+    worse = [label for label in others if label not in ranking.best]
+    against = f", against {values[worse[0]]} for {quoted(worse[0])}" if worse else ""
     worth = choice.worth + "," * choice.counts_harm
     lines = [f"{_opening(estimator, choice, ranking)}: {worth} would be {values[best]}{against}."]
     figures = []
