@@ -8,13 +8,17 @@ from causal_advisor.advice.follow_up import changes_between, reworded, why_not
 from causal_advisor.advice.model import Advice, Provenance, Question
 from causal_advisor.reading.reader import Reader
 from causal_advisor.reading.replies import Decline, Explain, Reword
-from causal_advisor.turns import State, after_reading, after_short_reply
+from causal_advisor.turns import State, after_reading, after_short_reply, cannot_pick_a_branch
 from causal_tools import Problem, ProblemError, TooLarge
 from causal_tools.problem import Data
 
 MAX_MESSAGE_LENGTH = 20_000
 
 _GO_AHEAD = "In a chat, if what I understood is right as it stands, say “go ahead”."
+_LEFT_OPEN = (
+    "Then these numbers cannot settle it, and any answer in the table may be the true one. "
+    "Finding out what comes first, or an experiment that sets the cause at random, would."
+)
 
 
 class Conversation:
@@ -40,6 +44,8 @@ class Conversation:
             return self._undo()
         if settled := after_short_reply(self.state, command):
             return self._go_on(settled)
+        if cannot_pick_a_branch(self.state, command):
+            return self._advice_on(self.state).model_copy(update={"changes": (_LEFT_OPEN,)})
         self._progress("Reading")
         outcome = self._read(message, replace(self.state.context, data=self._data))
         reading = outcome.readings[0]

@@ -12,10 +12,12 @@ from causal_advisor.reading.replies import Amend, Context, Draft
 from causal_advisor.text.quantities import find_quantities
 from causal_tools import Problem
 from causal_tools.registry import kind_of
+from causal_tools.spec.findings import Branch
 from causal_tools.wording import input_value, quoted
 
 _GOES_AHEAD = re.compile(r"go ahead|ignore (?:it|that|them|those)|leave (?:it|that|them) out")
 _CONFIRMS = re.compile(r"(?:yes|yep|yeah|correct|right)(?:,? (?:it is|that['’]?s right|go ahead))?|that['’]?s right")
+_DOES_NOT_KNOW = re.compile(r"(?:i |we )?(?:do ?n[o'’]?t know|dunno|(?:have )?no idea)|(?:i['’]?m )?(?:not |un)sure")
 _WORDS_IN_A_BARE_ANSWER = 3
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 _PICKS = re.compile(r"(?:the |reading )?(1|2|first|second)(?: one| reading)?")
@@ -131,15 +133,28 @@ def after_short_reply(state: State, command: str) -> State | None:
     return _waved_aside(applied, reading.doubts)
 
 
+def _branches_on_offer(state: State) -> tuple[Branch, ...]:
+    forks = [fork for finding in state.advice.findings for fork in finding.forks] if state.advice else []
+    return forks[0].branches if forks and not (state.waiting or state.doubts) else ()
+
+
+def cannot_pick_a_branch(state: State, command: str) -> bool:
+    """Whether this is "don't know", said when guessed arrows are all that is asked about."""
+    asks_a_number = state.advice and any(question.input for question in state.advice.questions)
+    return bool(_branches_on_offer(state) and not asks_a_number and _DOES_NOT_KNOW.fullmatch(command))
+
+
 def _after_picking_a_branch(state: State, command: str) -> State | None:
     """A number answers the first question, if that is about a guessed arrow. So does a role's name."""
-    forks = [fork for finding in state.advice.findings for fork in finding.forks] if state.advice else []
-    if not (forks and forks[0].branches) or state.waiting or state.doubts or state.problem is None:
+    branches = _branches_on_offer(state)
+    if not branches or state.problem is None:
         return None
+    opened = [branch for branch in branches if branch.label.casefold().startswith((f"{command},", f"{command} ("))]
     word = re.sub(r"^(?:it is|it['’]?s|reading|option)? ?(?:a|the)?\b ?| one$", "", command)
     word = "yes" if _CONFIRMS.fullmatch(command) else word
-    for at, branch in enumerate(forks[0].branches):
-        if word in (str(at + 1), _ORDINALS[at], branch.label.casefold()) or f"(a {word})" in branch.label:
+    for at, branch in enumerate(branches):
+        is_named = f"(a {word})" in branch.label or opened == [branch] or command == branch.label.casefold()
+        if is_named or word in (str(at + 1), _ORDINALS[at], branch.label.casefold()):
             problem = kind_of(state.problem).settle(state.problem, branch)
             provenance = state.provenance.model_copy(update={"llm_calls": 0})
             return replace(state, problem=problem, base=state.problem, provenance=provenance)

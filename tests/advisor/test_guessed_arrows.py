@@ -3,7 +3,7 @@
 import pytest
 
 from causal_advisor import Advisor
-from causal_tools import solve
+from causal_tools import Problem, solve
 from causal_tools.files.problem_yaml import parse_problem, problem_as_yaml
 from tests.advisor.scripts import advisor_on, stated, turn
 
@@ -71,7 +71,12 @@ def test_a_guessed_role_that_decides_the_choice_is_asked_about_with_each_rivals_
 
 @pytest.mark.parametrize(
     ("reply", "choice", "value"),
-    [("1", "open", 0.83255), ("a mediator", "needle", 289 / 350), ("third", "needle", 289 / 350)],
+    [
+        ("1", "open", 0.83255),
+        ("a mediator", "needle", 289 / 350),
+        ("third", "needle", 289 / 350),
+        ("It comes first", "open", 0.83255),
+    ],
 )
 def test_picking_a_role_settles_it_with_no_further_call(reply, choice, value):
     with advisor_on(draft(STONES, "assumed")) as (advisor, server):
@@ -151,3 +156,88 @@ def test_a_verdict_on_the_arrows_never_rests_on_a_guessed_one(arrows, query, abo
 
     assert (finding.verdict, finding.adjust) == (None, None)
     assert [fork.about for fork in finding.forks] == [about]
+
+
+@pytest.mark.parametrize(
+    ("quote", "more"),
+    [
+        ("For small stones open worked in 81 of 87", ""),
+        ("Which treatment is better", ""),
+        *[
+            (said, f"{said}.")
+            for said in ("Stone size does not affect the treatment", "I have no idea whether size affects treatment")
+        ],
+    ],
+)
+def test_a_rate_question_denial_or_doubt_states_no_arrow(quote, more):
+    assert ask(STONES, stated(quote), more).findings[0].forks
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Stone size decides the treatment and its success, and does not affect the price",
+        "Stone size decides the treatment and its success but I don't know whether that matters",
+    ],
+)
+def test_a_denial_of_something_else_leaves_a_statement_standing(said):
+    assert ask(STONES, stated(said), f"{said}.").answer.choice == "open"
+
+
+@pytest.mark.parametrize(
+    ("arrows", "assumptions"),
+    [
+        ("treatment -> size -> success", []),
+        (
+            "treatment -> size -> success; treatment -> success",
+            [{"says": "randomised(treatment)", "source": stated("picked at random from the records")}],
+        ),
+    ],
+)
+def test_a_guessed_mediator_is_tried_as_a_confounder(arrows, assumptions):
+    reply = draft(STONES, "assumed", assumptions=assumptions)
+    reply["reply"]["problem"]["model"]["arrows"] = [{"says": arrows, "source": "assumed"}]
+    with advisor_on(reply) as (advisor, _):
+        conversation = advisor.conversation()
+        asking = conversation.ask(text_of(STONES, "Patients were picked at random from the records."))
+        advice = conversation.ask("a confounder")
+
+    assert (asking.status, advice.answer.choice) == ("needs_input", "open")
+    assert advice.answer.value == pytest.approx(0.83255, abs=1e-5)
+
+
+def test_not_knowing_a_role_leaves_every_answer_open_with_no_further_call():
+    with advisor_on(draft(STONES, "assumed")) as (advisor, server):
+        conversation = advisor.conversation()
+        conversation.ask(text_of(STONES))
+        calls = len(server.requests)
+        advice = conversation.ask("I don't know")
+
+        assert len(server.requests) == calls
+        assert advice.answer.choice is None and "cannot settle" in advice.changes[0]
+        assert conversation.ask("1").answer.choice == "open"
+
+
+def test_guesses_are_tried_for_the_second_query_of_a_comparison():
+    question = "P(success=yes | treatment=open) < P(success=yes | do(treatment=open))"
+
+    assert ask(STONES, question=question).status == "needs_input"
+
+
+def guessed(arrows, query, given=()):
+    variables = {name: {"kind": "chance"} for name in "abc"}
+    model = {"variables": variables, "arrows": [*given, {"says": arrows, "source": "assumed"}]}
+    return solve(Problem.model_validate({"model": model}), query, explain=True)
+
+
+def test_the_role_of_what_is_given_is_tried_too():
+    assert [fork.about for fork in guessed("a -> b -> c", "independent(a, c | b)").forks] == ["b"]
+
+
+def test_a_guessed_front_door_is_asked_about():
+    assert [fork.about for fork in guessed("a -> b -> c", "identify(a -> c)", ["a <-> c"]).forks] == ["b"]
+
+
+@pytest.mark.parametrize("query", ["implications", "where_to_intervene(c)"])
+def test_an_answer_about_the_whole_graph_owns_up_to_guesses(query):
+    assert "guessed" in guessed("a -> b -> c", query).headline[-1]

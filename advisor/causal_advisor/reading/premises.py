@@ -31,7 +31,32 @@ _NEVER = re.compile(
     r"\b(?:never|not?|none|nobody|nothing|cannot|only|always|every\w*|any\w*|monoton\w+|at worst)\b|n['’]t\b", re.I
 )
 _OF_RULES = re.compile(r"\b(?:exactly|determin\w+|always|rules?|equations?|formulas?|whenever|only if)\b", re.I)
-_ASKS = re.compile(r"\W*(?:so\W+)?(?:do|does|did|is|are|can|could|will|would)\b[^,;:]*\?\s*", re.I)
+_HEDGES = re.compile(r"\b(?:tends? to|often|usually|sometimes|mostly|probably|(?:more|less) likely)\b", re.I)
+_ASKS = re.compile(r"\W*(?:so\W+)?(?:do|does|did|is|are|can|could|will|would|should|which|what)\b[^,;:]*\?\s*", re.I)
+# To the end of the clause. "No effect except through the dose" does state a link.
+_DISOWNS = re.compile(
+    r"(?:(?:no idea|(?:not|n['’]t) (?:know|sure|clear|tell|say)|unsure|unclear|wonder\w*) (?:whether|if)"
+    r"|(?:do|does|did|can) ?(?:not|n['’]t) (?:\w+ly )?(?:affect|cause|influence)"
+    r"|ha(?:s|ve|d) no (?:\w+ )?(?:effect|influence|bearing))\b"
+    r"(?![^.;]*\b(?:except|other than|apart|unless|only|through|via|beyond|but)\b)[^,;.]*",
+    re.I,
+)
+# What sets "age decides the dose in 80% of cases" apart from a rate that was merely seen.
+_OF_INFLUENCE = re.compile(
+    r"\b(?:caus|[ae]ffect|influenc|impact|depend|determin|deci[ds]|dr[io]v|lead|led\b|rais|lower|reduc|increas|boost"
+    r"|cut|ma[kd]e|prevent|protect|trigger|result|respon|chang|improv|help|harm|push|produc|add|because|since|due\b"
+    r"|so\b|through|via\b|tend|likel|prone|more\b|less\b|most|mainly|usually|g[ia]ve|assign|allocat|cho[os]|pick|sen[dt]"
+    r"|steer|target|offer|prescrib|random|before|after|already|anyway|then\b|confound|mediat|equal|times\b|plus\b"
+    r"|per\b|each\b|if\b|when)|[→←↔=]|->|<-",
+    re.I,
+)
+_SAMPLES = re.compile(r"\b(?:records|files|database|population|census|survey\w*|poll\w*|sampl\w+)\b", re.I)
+_ASSIGNS = re.compile(
+    r"\b(?:assign|allocat|randomi[sz]|split|half|group|arms?\b|trial|RCT|experiment|test|g[ia]ve|get|got|receiv|offer"
+    r"|sen[dt]|show|placebo|lotter|coin)",
+    re.I,
+)
+_ONLY_HAS = re.compile(r"\bonly (?:ha(?:ve|s|d)|got|know|measured|recorded)\b|\b(?:ha(?:ve|d)|got) only\b", re.I)
 _GRANTS = re.compile(r"\b(?:given|since|if|assuming|because|as|though|when)\b", re.I)
 _WORD = re.compile(r"[^\W\d]\w*|<?-+>|<-+|[→←↔=]")
 _OF_COLUMNS = re.compile(
@@ -56,7 +81,7 @@ def sourced(problem: Problem, text: UserText, earlier: Problem | None) -> Premis
     before = structure(earlier).links if earlier else {}
     arrows: list[Claim] = []
     for claim in problem.model.arrows:
-        spans = _quoted(claim, text, premises.faults)
+        spans = [span for span in _quoted(claim, text, premises.faults) if _asserts_a_link(text, span)]
         sources = {
             link: _earned(
                 claim,
@@ -154,17 +179,34 @@ def _only_asks(text: UserText, span: Span) -> bool:
     return bool(_ASKS.fullmatch(sentence)) and not _GRANTS.search(sentence)
 
 
+def _asserts_a_link(text: UserText, span: Span) -> bool:
+    """A denial, a doubt and a bare rate all name the variables, and none says that one affects another."""
+    start, end = text.sentences_around(span)
+    for disowned in _DISOWNS.finditer(text.text, start, end):
+        rest = text.text[span[0] : disowned.start()] + " " + text.text[disowned.end() : span[1]]
+        is_quoted = disowned.start() < span[1] and span[0] < disowned.end()
+        if is_quoted and not _OF_INFLUENCE.search(rest):
+            return False
+    has_figures = any(not quantity.is_incidental for quantity in text.quantities_in([(start, end)]))
+    return not has_figures or bool(_OF_INFLUENCE.search(text.text, start, end))
+
+
 def _states(said: Assumption, problem: Problem, text: UserText, span: Span) -> bool:
     sentence = text.text[slice(*text.sentences_around(span))]
     if said.kind == RANDOMISED:
-        return affirms(BY_CHANCE, sentence)
+        only_samples = _SAMPLES.search(sentence) and not _ASSIGNS.search(sentence)
+        # A lottery for the invitation leaves it to people whether they come.
+        causes = [cause for name in said.variables for cause in structure(problem).parents[name]]
+        is_of_a_cause = mentions(sentence, problem, causes) and not mentions(sentence, problem, said.variables)
+        return affirms(BY_CHANCE, sentence) and not (only_samples or is_of_a_cause)
     if said.kind == MONOTONE:
         return bool(_NEVER.search(sentence)) and (
             _is_about(problem, said.variables, text, span) or bool(re.search("monoton|defier", sentence, re.I))
         )
     if said.kind == MECHANISMS:
-        return bool(_OF_RULES.search(sentence)) or _is_about(problem, structure(problem).variables, text, span)
-    return bool(_NOTHING_ELSE.search(sentence))
+        is_about = _is_about(problem, structure(problem).variables, text, span)
+        return bool(_OF_RULES.search(sentence)) or (is_about and not _HEDGES.search(text.text, *span))
+    return bool(_NOTHING_ELSE.search(_ONLY_HAS.sub("", sentence)))
 
 
 def affirms(words: re.Pattern[str], text: str) -> bool:

@@ -88,11 +88,14 @@ def test_a_row_of_figures_states_no_arrow():
         ("randomised(coaching)", "It was an A/B test", "stated"),
         ("randomised(coaching)", "Coaching was not randomly assigned", None),
         ("randomised(coaching)", "We took a random sample of the coached", None),
+        ("randomised(coaching)", "Members were picked at random from our records", None),
+        ("randomised(coaching)", "Half of the sample got it at random", "stated"),
         ("randomised(coaching)", "We picked who got coaching", None),
         ("monotone(coaching=yes -> quits=yes)", "Coaching never stops anyone quitting", "stated"),
         ("monotone(coaching=yes -> quits=yes)", "Coaching tends to raise quitting", None),
         ("complete", "Nothing else affects both", "stated"),
         ("complete", "There are no hidden common causes", "stated"),
+        ("complete", "We only have these figures", "assumed"),
         ("complete", "Beginners get more coaching", "assumed"),
     ],
 )
@@ -230,3 +233,21 @@ def test_a_rate_or_count_of_a_modelled_variable_must_be_a_fact(words, about, is_
     reading = read(problem(), f"{words}. {TEXT}", unused=[{"quote": words, "reason": "not needed", "about": about}])
 
     assert (not reading.doubts, not reading.faults) == (is_excused, is_excused)
+
+
+def test_a_tendency_states_no_rule():
+    words = "The switch tends to light the lamp"
+
+    assert ASKS_OF_RULES in read(lamp(claim("mechanisms", words)), f"{words}. Is it lit if the switch is on?").doubts
+
+
+@pytest.mark.parametrize(("name", "kind"), [("invitation", "stated"), ("coaching", None)])
+def test_a_lottery_randomises_only_what_it_was_for(name, kind):
+    words, says = "Invitations went out by lottery", f"randomised({name})"
+    drafted = problem(
+        variables=VARIABLES | {"invitation": {"kind": "chance"}},
+        arrows=[claim("invitation -> coaching -> quits")],
+        assumptions=[claim(says, words)],
+    )
+
+    assert sources(read(drafted, f"{words}. {TEXT}")).get(says) == kind

@@ -169,9 +169,9 @@ def test_bad_questions_say_how_to_mend_them(query, words):
         ask(CONFOUNDED, query)
 
 
-def test_the_focus_is_the_causes_and_what_is_looked_at():
+def test_the_focus_leaves_out_what_is_given_so_that_its_role_can_be_doubted():
     query = parse_query("identify(x=yes -> y | z)")
-    assert query.tool.focus(problem_of(CONFOUNDED), query.question) == ({"x"}, {"y", "z"})
+    assert query.tool.focus(problem_of(CONFOUNDED), query.question) == ({"x"}, {"y"})
 
 
 def test_a_network_with_tables_is_a_graph_too(networks):

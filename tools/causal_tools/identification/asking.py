@@ -123,7 +123,7 @@ def graph_tool(
 ) -> Tool[ArrowQuestion]:
     def focus(problem: Problem, question: ArrowQuestion) -> tuple[frozenset[str], frozenset[str]]:
         asked = asked_in(problem, question)
-        return frozenset(asked.graph.named(asked.x)), frozenset(asked.graph.named(asked.y | asked.given))
+        return frozenset(asked.graph.named(asked.x)), frozenset(asked.graph.named(asked.y))
 
     return Tool(
         name=name,

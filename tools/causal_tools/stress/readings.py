@@ -1,15 +1,19 @@
 """Answer a question again under each rival to a guessed arrow, and keep the guesses that the answer rests on."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import reduce
 from itertools import product
 from math import isclose, prod
 
 from causal_tools.errors import Contradiction, ProblemError
+from causal_tools.language.arrows import Link
 from causal_tools.problem import Problem
 from causal_tools.registry import Query, kind_of
-from causal_tools.spec.findings import Column, Figure, Finding, Fork, Table
-from causal_tools.wording import amount, listed, quoted
+from causal_tools.spec.findings import NOT_CHECKED, Branch, Column, Figure, Finding, Fork, Table
+from causal_tools.stress.frames import shown, span
+from causal_tools.tool import Frame
+from causal_tools.wording import listed, quoted
 
 _MOST_READINGS = 81
 _MOST_FORKS = 20
@@ -21,19 +25,32 @@ def across_readings(problem: Problem, query: Query, finding: Finding, answer: Ca
     kind = kind_of(problem)
     if not any(claim.is_a_guess for claim in (*problem.model.arrows, *problem.model.assumptions)):
         return finding
-    focus = query.tool.focus(problem, query.question) if query.tool.focus else (frozenset[str](), frozenset[str]())
-    forks = kind.forks(problem, *focus)
+    foci = [part.tool.focus(problem, part.question) for part in (query, query.rival) if part and part.tool.focus]
+    if foci and not any(map(all, foci)):
+        return _with_guesses_untried(problem, finding)
+    foci = list(dict.fromkeys(filter(all, foci)))
+    forks = list({fork.question: fork for focus in foci[::-1] for fork in kind.forks(problem, *focus)}.values())
     if not forks:
         return finding
-    facts = finding.facts and query.tool.frame(problem, query.question).facts  # With no figure of any one reading.
+    frame = query.tool.frame(problem, query.question)
+    facts = finding.facts and frame.facts  # With no figure of any one reading.
     # An arrow allows an effect, and does not claim one. Asking how large it is takes the arrow for granted.
     is_about_size = (
         finding.value is not None or finding.bounds or finding.needs or finding.formula or not finding.is_knowable
     )
 
     def keeps_the_link(rival: Problem) -> bool:
-        return not is_about_size or kind.leads_to(rival, *focus) or not kind.leads_to(problem, *focus)
+        return not is_about_size or all(kind.leads_to(rival, *one) or not kind.leads_to(problem, *one) for one in foci)
 
+    def with_the_link(branch: Branch) -> Branch:
+        """If a guessed mediator is none, the effect that is asked about must go straight to the outcome."""
+        if len(branch.removes) < 2 or keeps_the_link(kind.settle(problem, branch)):
+            return branch
+        pairs = [(x, y) for xs, ys in foci for x in sorted(xs) for y in sorted(ys)]
+        needed = [Link(x, y) for x, y in pairs if kind.leads_to(problem, frozenset([x]), frozenset([y]))]
+        return branch.model_copy(update={"adds": (*branch.adds, *map(str, needed))})
+
+    forks = [fork.model_copy(update={"branches": tuple(map(with_the_link, fork.branches))}) for fork in forks]
     forks = [fork for fork in forks if any(keeps_the_link(kind.settle(problem, b)) for b in fork.branches[1:])]
     answers: dict[Reading, Finding] = {(0,) * len(forks): finding}
     for reading in _readings(forks):
@@ -47,7 +64,7 @@ def across_readings(problem: Problem, query: Query, finding: Finding, answer: Ca
             continue
         except ProblemError:  # The question makes no sense on it, as when an instrument is none.
             answers[reading] = Finding(is_knowable=False)
-    live = [_shown(fork, at, answers) for at, fork in enumerate(forks) if _matters(at, answers)]
+    live = [_shown(fork, at, answers, frame) for at, fork in enumerate(forks) if _matters(at, answers)]
     if not live:
         tried = listed(fork.about for at, fork in enumerate(forks) if any(reading[at] for reading in answers))
         note = f"Some arrows are guesses, but the other readings of {tried} give the same answer."
@@ -56,8 +73,8 @@ def across_readings(problem: Problem, query: Query, finding: Finding, answer: Ca
     if is_settled and all(
         (one.verdict, one.choice) == (finding.verdict, finding.choice) and _numbers(one) for one in answers.values()
     ):
-        return _whatever_the_reading(finding.model_copy(update={"facts": facts}), live, answers)
-    headline = f"It depends on how {listed(fork.about for fork, _ in live)} fits in, which the numbers cannot show."
+        return _whatever_the_reading(finding.model_copy(update={"facts": facts}), live, answers, frame)
+    headline = f"It depends on how {_fitting_in(live)}, which the numbers cannot show."
     return Finding(
         unit=finding.unit,
         forks=tuple(fork for fork, _ in live),
@@ -66,6 +83,22 @@ def across_readings(problem: Problem, query: Query, finding: Finding, answer: Ca
         figures=_figures(answers),
         facts=facts,
     )
+
+
+def _with_guesses_untried(problem: Problem, finding: Finding) -> Finding:
+    """A question about the whole graph has no cause and outcome to build rivals on."""
+    if _numbers(finding) or finding.needs or not any(claim.is_a_guess for claim in problem.model.arrows):
+        return finding
+    caveat = "This holds only if the arrows that I guessed are right."
+    note = f"{NOT_CHECKED}: other readings of the guessed arrows."
+    return finding.model_copy(
+        update={"headline": finding.headline and (*finding.headline, caveat), "notes": (*finding.notes, note)}
+    )
+
+
+def _fitting_in(live: Sequence[tuple[Fork, Table]]) -> str:
+    subject = listed(fork.about for fork, _ in live)
+    return f"{subject} {'fit' if ' and ' in subject else 'fits'} in"
 
 
 def _readings(forks: Sequence[Fork]) -> list[Reading]:
@@ -93,10 +126,14 @@ def _is_same(one: Finding, other: Finding) -> bool:
         isclose(a, b, rel_tol=1e-7, abs_tol=slack) for a, b in zip(mine, theirs, strict=True)
     )
     parts = [
-        (f.verdict, f.choice, f.is_knowable, {need.input for need in f.needs}, None if mine else f.adjust)
+        (f.verdict, f.choice, f.is_knowable, {need.input for need in f.needs}, None if mine else _recipe(f))
         for f in (one, other)
     ]
     return is_close and parts[0] == parts[1]
+
+
+def _recipe(finding: Finding) -> tuple[str, ...] | str | None:
+    return finding.formula if finding.adjust is None else finding.adjust
 
 
 def _matters(at: int, answers: dict[Reading, Finding]) -> bool:
@@ -107,10 +144,15 @@ def _matters(at: int, answers: dict[Reading, Finding]) -> bool:
     )
 
 
-def _summary(finding: Finding) -> str:
+def _in_words(ends: Sequence[float], finding: Finding, frame: Frame) -> str:
+    frame = replace(frame, unit=finding.unit)
+    return span(frame, *ends) if ends[1:] else "".join(shown(frame, end) for end in ends)
+
+
+def _summary(finding: Finding, frame: Frame) -> str:
     if finding.needs:
         return "it needs other numbers"
-    number = " to ".join(amount(end, finding.unit) for end in _numbers(finding))
+    number = _in_words(_numbers(finding), finding, frame)
     said = (
         [quoted(finding.choice)]
         if finding.choice
@@ -118,18 +160,21 @@ def _summary(finding: Finding) -> str:
         if finding.verdict is None
         else ["yes" if finding.verdict else "no"]
     )
-    said += (
-        [number] if number else [] if finding.adjust is None else [f"adjust for {listed(finding.adjust) or 'nothing'}"]
-    )
+    if number:
+        said.append(number)
+    elif finding.adjust is not None:
+        said.append(f"adjust for {listed(finding.adjust) or 'nothing'}")
+    elif finding.formula:
+        said.append(f"by {finding.formula}")
     return ", ".join(said) if finding.is_knowable and said else "it cannot be known"
 
 
-def _shown(fork: Fork, at: int, answers: dict[Reading, Finding]) -> tuple[Fork, Table]:
+def _shown(fork: Fork, at: int, answers: dict[Reading, Finding], frame: Frame) -> tuple[Fork, Table]:
     """Each possible branch with its answer, while the other guesses stand."""
     rows = []
     for position, branch in enumerate(fork.branches):
         if taking := [reading for reading in answers if reading[at] == position]:
-            rows.append((branch, _summary(answers[min(taking, key=sum)])))
+            rows.append((branch, _summary(answers[min(taking, key=sum)], frame)))
     table = Table(
         title=fork.question,
         columns=(Column(label="If"), Column(label="The answer is")),
@@ -146,15 +191,15 @@ def _figures(answers: dict[Reading, Finding]) -> tuple[Figure, ...]:
 
 
 def _whatever_the_reading(
-    finding: Finding, live: Sequence[tuple[Fork, Table]], answers: dict[Reading, Finding]
+    finding: Finding, live: Sequence[tuple[Fork, Table]], answers: dict[Reading, Finding], frame: Frame
 ) -> Finding:
     """The choice or verdict stands. Its number rests on a guess, so the span across the readings is given."""
     ends = [end for answer in answers.values() for end in _numbers(answer)]
-    span = " to ".join(amount(end, finding.unit) for end in (min(ends), max(ends)))
+    reach = _in_words((min(ends), max(ends)), finding, frame)
     settled = f"Choose {quoted(finding.choice)}" if finding.choice else "Yes" if finding.verdict else "No"
     headline = (
-        f"{settled}, however {listed(fork.about for fork, _ in live)} fits in.",
-        f"The figure behind that depends on it, and runs from {span}. This assumes that no other cause is hidden.",
+        f"{settled}, however {_fitting_in(live)}.",
+        f"The figure behind that depends on it, and runs from {reach}. This assumes that no other cause is hidden.",
     )
     return Finding(
         choice=finding.choice,
