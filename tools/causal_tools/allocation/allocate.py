@@ -16,6 +16,7 @@ from causal_tools.estimation.planning import OPTIONS, Plan
 from causal_tools.estimation.remarks import Remarks
 from causal_tools.estimation.reporting import outcome_in_words, unit_of
 from causal_tools.estimation.results import Effect
+from causal_tools.estimation.stand_ins import picked_by_outcome
 from causal_tools.estimation.terms import words_for
 from causal_tools.language.arrows import ArrowQuestion, arrow_question
 from causal_tools.language.distributions import Draws
@@ -71,7 +72,7 @@ def _run(problem: Problem, question: ArrowQuestion, draws: Draws, explain: bool)
         return plan
     names = [channels[0], plan.outcome, *channels[1:], *plan.covariates]
     rows = rows_of(problem, names, question.given, count=question.option("count"), unit=question.option("unit"))
-    remarks = Remarks(notes=[*rows.notes])
+    remarks = Remarks(picked_by_outcome(problem, channels, plan.outcome, question.given), [*rows.notes])
     market = market_of(
         response_in(rows, channels, plan.outcome, plan.covariates, remarks, draws.seed), terms, sign, draws.seed
     )

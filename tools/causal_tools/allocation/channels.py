@@ -10,7 +10,8 @@ from causal_tools.allocation.brief import positive
 from causal_tools.allocation.region import Terms
 from causal_tools.errors import ProblemError, TooLarge, unknown
 from causal_tools.estimation.guesses import doubt_about
-from causal_tools.estimation.planning import Plan, unknowable
+from causal_tools.estimation.planning import Plan, require_earlier, unknowable
+from causal_tools.estimation.stand_ins import held_fixed
 from causal_tools.estimation.terms import in_the_table, name_of, number_in, variables_behind
 from causal_tools.graphs.adjustment import is_adjustment_set, optimal_set, smallest_adjustment_set
 from causal_tools.identification.diagram import graph_of
@@ -74,6 +75,8 @@ def joint_plan(problem: Problem, question: ArrowQuestion, channels: Sequence[str
         )
     is_randomised = question.flag("randomised") or question.flag("randomized")
     plan, model = Plan(listed(channels), outcome, adjust, is_randomised, adjust), structure(problem)
+    for channel in channels:
+        require_earlier(problem, replace(plan, cause=channel), adjust)
     if model.links or any(model.parents[name] for name in model.states):
         found = _by_the_graph(problem, question, plan, channels)
         if isinstance(found, Finding):
@@ -107,8 +110,11 @@ def _by_the_graph(problem: Problem, question: ArrowQuestion, plan: Plan, channel
     y, given = y & ~x, given & ~x
     if graph.descendants(y) & x or not y:
         return unknowable(f"By the model's arrows, {plan.outcome} causes a channel, and not the other way round.")
+    # A range of a variable, as in age > 40, leaves the rest of its confounding to be adjusted for.
+    fixed = graph.mask(held_fixed(problem, graph.named(given & graph.nodes & ~y), (), question.given))
     if question.listed("adjust") is not None:
-        smallest = best = held if is_adjustment_set(graph, x, y, held | given) else None
+        is_enough = all(is_adjustment_set(graph, x, y, held | known) for known in (given, fixed))
+        smallest = best = held if is_enough else None
     else:
         smallest, best = smallest_adjustment_set(graph, x, y, graph.nodes, given), optimal_set(graph, x, y, graph.nodes)
     if smallest is None or smallest & graph.descendants(y):
@@ -121,7 +127,9 @@ def _by_the_graph(problem: Problem, question: ArrowQuestion, plan: Plan, channel
             "Setting the amounts at random for a while would settle it.",
         )
     best = best if best is not None and is_adjustment_set(graph, x, y, best | given) else smallest
+    best |= 0 if is_adjustment_set(graph, x, y, best | fixed) else given & ~fixed
+    spared = given if is_adjustment_set(graph, x, y, smallest & ~given | fixed) else fixed
     doubted = {end for link, claim in model.links.items() if claim.is_a_guess for end in (link.source, link.target)}
     guessed = tuple(name for name in graph.named(graph.nodes & ~x & ~y) if name in doubted)
     covariates = tuple(sorted({*plan.covariates, *graph.named(best)}))
-    return replace(plan, covariates=covariates, smallest=graph.named(smallest & ~given), guessed=guessed)
+    return replace(plan, covariates=covariates, smallest=graph.named(smallest & ~spared), guessed=guessed)

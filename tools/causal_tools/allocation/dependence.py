@@ -15,6 +15,7 @@ from causal_tools.estimation.planning import OPTIONS, plan_rows
 from causal_tools.estimation.remarks import Remarks
 from causal_tools.estimation.reporting import outcome_in_words, unit_of
 from causal_tools.estimation.results import CannotEstimate, Effect
+from causal_tools.estimation.stand_ins import picked_by_outcome
 from causal_tools.estimation.terms import cause_of, words_for
 from causal_tools.estimation.vetting import plan_for
 from causal_tools.language.arrows import ArrowQuestion, arrow_question
@@ -37,7 +38,7 @@ def _run(problem: Problem, question: ArrowQuestion, draws: Draws, explain: bool)
     if isinstance(plan, Finding):
         return plan
     rows = plan_rows(problem, question, plan)
-    remarks = Remarks(notes=[*rows.notes])
+    remarks = Remarks(picked_by_outcome(problem, [plan.cause], plan.outcome, question.given), [*rows.notes])
     response = response_in(rows, [plan.cause], plan.outcome, plan.covariates, remarks, draws.seed)
     ends, size = np.quantile(response.points, [_TAIL, 1 - _TAIL], method="nearest"), len(response.outcome)
     if ends[0] == ends[1]:

@@ -7,15 +7,22 @@ from functools import wraps
 import numpy as np
 
 from causal_tools.data.columns import NO, YES, Column, folded
-from causal_tools.data.formulas import Meanings
 from causal_tools.data.opening import table_of
 from causal_tools.data.rows import Rows
 from causal_tools.errors import ProblemError
 from causal_tools.estimation.least_squares import Array, Numbers, fit
 from causal_tools.estimation.planning import Plan, plan_rows, unknowable
 from causal_tools.estimation.remarks import Remarks
-from causal_tools.estimation.reporting import assumption_of, checks_table, facts_for, outcome_in_words, unit_of
+from causal_tools.estimation.reporting import (
+    assumption_of,
+    checks_table,
+    facts_for,
+    outcome_in_words,
+    uncrowded,
+    unit_of,
+)
 from causal_tools.estimation.results import CannotEstimate, Effect
+from causal_tools.estimation.stand_ins import columns_behind, picked_by_outcome
 from causal_tools.estimation.terms import name_of, variables_behind, words_for
 from causal_tools.estimation.vetting import plan_for
 from causal_tools.identification.diagram import graph_of
@@ -92,6 +99,7 @@ def study_of(problem: Problem, question: ArrowQuestion, seed: int, more: Sequenc
     options = {"is_randomised": plan.is_randomised, "learner": question.option("learner"), "seed": seed}
     found = scores(cause, outcome, covariates, units=rows.units, **options)  # type: ignore[arg-type]
     kept, is_plain = np.flatnonzero(found.usable), folded(cause.levels[1]) in YES and folded(cause.levels[0]) in NO
+    warnings = [*picked_by_outcome(problem, [plan.cause], plan.outcome, question.given), *found.warnings]
     return Study(
         plan,
         by,
@@ -99,7 +107,7 @@ def study_of(problem: Problem, question: ArrowQuestion, seed: int, more: Sequenc
         found.propensity[kept],
         (found.treated - found.untreated)[kept],
         found.score[kept],
-        Remarks([*found.warnings], [*rows.notes, *found.notes], [*found.checks], [*found.figures]),
+        Remarks(warnings, [*rows.notes, *found.notes], [*found.checks], [*found.figures]),
         words_for(problem, plan.cause) + ("" if is_plain else f" ({cause.levels[1]} rather than {cause.levels[0]})"),
         outcome_in_words(problem, plan, outcome),
         unit_of(outcome),
@@ -108,8 +116,7 @@ def study_of(problem: Problem, question: ArrowQuestion, seed: int, more: Sequenc
 
 def draws_on(problem: Problem, term: str, other: str) -> bool:
     """Whether a term uses every column that the other does. Last year's sales may pick rows for the rise in sales."""
-    meanings = Meanings(problem, table_of(problem))
-    return set(meanings.columns_in(other)) <= set(meanings.columns_in(term))
+    return columns_behind(problem, other) <= columns_behind(problem, term)
 
 
 def _changed_by_the_cause(problem: Problem, plan: Plan, names: Sequence[str]) -> list[str]:
@@ -208,4 +215,4 @@ def explained(
         "notes": tuple(remarks.notes),
         "facts": facts_for(problem, plan, effect, finding.unit).model_copy(update=facts),
     }
-    return finding.model_copy(update=update)
+    return uncrowded(finding.model_copy(update=update), len([*filter(None, lines)]))

@@ -43,7 +43,7 @@ class Meanings:
             return [self.table.resolve(equation[1]), *filter(None, [self.table.find(equation[3])])]
         if not re.search(r"[-+*/^<>=(]|\b(?:and|or|not|if|in)\b", text) and not within:
             self.table.resolve(text)
-        words = [word for word in _words(parse(_with_dates(text))) if not word.is_quoted]
+        words = [word for word in _words(self._parsed(text)) if not word.is_quoted]
         known = [word.text for word in words if self.table.has(word.text) or self._variable(word.text)]
         return [name for word in known for name in self.columns_in(word, within)]
 
@@ -57,6 +57,16 @@ class Meanings:
                 return replace(column, kind="binary", levels=tuple(state.name for state in variable.states[::-1]))
             return replace(column, unit=getattr(variable, "unit", None) or column.unit)
         return self._level_test(text, read) or self._computed(text, read)
+
+    def _parsed(self, text: str) -> Expression:
+        try:
+            return parse(_with_dates(text))
+        except ProblemError:
+            bare = re.sub("`[^`]*`", "", text).casefold()
+            for name in self.table.names:
+                if " " in name and name.casefold() in bare:
+                    raise ProblemError(f"cannot read {text!r:.200}. In a formula, write {name} as `{name}`.") from None
+            raise
 
     def _variable(self, name: str) -> Chance | Quantity | Utility | None:
         for variable in self.problem.model.variables:

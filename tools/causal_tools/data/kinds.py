@@ -86,6 +86,13 @@ def simplest(column: Column) -> Column:
     )
 
 
+def is_ordered(column: Column) -> bool:
+    """Whether more than the alphabet says which of two levels is the higher."""
+    low, high = column.levels
+    is_numbered = re.sub(r"[-\d.]+", "", folded(low)) == re.sub(r"[-\d.]+", "", folded(high))
+    return is_numbered or _rank(low)[0] != _rank(high)[0]
+
+
 def _rank(level: str) -> tuple[int, list[str]]:
     """The level that ranks higher is coded 1. Digits are padded, so that v10 comes after v9."""
     words = folded(level).replace("_", " ")

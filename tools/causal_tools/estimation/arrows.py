@@ -42,13 +42,18 @@ def arrows_for(problem: Problem, question: ArrowQuestion, ends: tuple[str, str],
             raise ProblemError(f"in the model, {unknown('variable', outcome if x else cause, model.variables)}")
         return None
     y &= ~x  # An outcome may hold the treatment's own cost.
-    if whole.descendants(y) & x or not y:
+    baselines = y & whole.ancestors(x)  # Or a baseline, as in after - before.
+    y &= ~baselines
+    if not y:
         raise ProblemError(f"by the model's arrows, {outcome} causes {cause}, and not the other way round.")
     given = whole.mask(name for term in question.given for name in variables_behind(problem, term)) & ~x
-    graph = whole.projected(whole.mask(in_the_table(problem)) & ~_ingredients(problem, whole, x | y) | x | y)
+    graph = whole.projected(
+        whole.mask(in_the_table(problem)) & ~_ingredients(problem, whole, x | y) | x | y | baselines
+    )
     masks = x, y, given & graph.nodes
-    if not graph.descendants(x) & y:  # Whether there is such an arrow is what is being asked.
-        graph = with_links(graph, (Link(one, other) for one in graph.named(x) for other in graph.named(y)))
+    # Whether the cause has an arrow to the outcome is what is being asked.
+    if sources := baselines | (0 if graph.descendants(x) & y else x):
+        graph = with_links(graph, (Link(one, other) for one in graph.named(sources) for other in graph.named(y)))
     x, y, given = (graph.mask(whole.named(mask)) for mask in masks)
     if any(said.kind == COMPLETE and said.claim.is_a_guess for said in assumptions_of(problem)):
         # To list some confounders is not to say that they are unrelated to each other.

@@ -6,7 +6,7 @@ from causal_tools.discovery.validation import with_validation
 from causal_tools.errors import ProblemError
 from causal_tools.estimation.guesses import doubt_about
 from causal_tools.estimation.planning import DESIGNS, OPTIONS, Plan, any_plan_for, unknowable
-from causal_tools.estimation.reporting import finding_from
+from causal_tools.estimation.reporting import finding_from, uncrowded
 from causal_tools.estimation.results import CannotEstimate
 from causal_tools.estimation.running import Result, result_of
 from causal_tools.estimation.terms import cause_of, words_for
@@ -44,7 +44,7 @@ def _run(problem: Problem, question: ArrowQuestion, draws: Draws, explain: bool)
     except CannotEstimate as reason:
         return unknowable(f"This table cannot show what {plan.cause} does to {plan.outcome}.", str(reason))
     finding = finding_from(problem, plan, result, _change(problem, question, plan, result), explain=True)
-    return with_validation(finding, problem, question, plan, draws.seed)
+    return uncrowded(with_validation(finding, problem, question, plan, draws.seed))
 
 
 def _by_formula(problem: Problem, question: ArrowQuestion, draws: Draws, explain: bool) -> Finding:
@@ -77,7 +77,9 @@ def _change(problem: Problem, question: ArrowQuestion, plan: Plan, result: Resul
         return f"the change that came to the rows in which {name} is {result.cause.levels[1]}"
     if result.cause.kind == "binary":
         return f"{name} being {result.cause.levels[1]} rather than {result.cause.levels[0]}"
-    return f"{name} being {levels[0]} rather than {levels[1]}" if len(levels) == 2 else f"one unit more of {name}"
+    if len(levels) == 2:
+        return f"{name} being {levels[0]} rather than {levels[1]}"
+    return f"{name} being one day later" if result.cause.kind == "date" else f"one unit more of {name}"
 
 
 EFFECT = data_tool(

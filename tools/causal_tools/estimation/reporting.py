@@ -14,6 +14,8 @@ from causal_tools.spec.findings import Column, Facts, Figure, Finding, Guarantee
 from causal_tools.spec.inputs import PROBABILITY
 from causal_tools.wording import capitalised, listed
 
+_MOST_LINES = 6
+_FEWEST_CAUTIONS = 2  # These stay, however long the answer is.
 _RESULTS = {True: "No fault found", False: "Fault found", None: "Not checked"}
 
 
@@ -57,13 +59,14 @@ def finding_from(problem: Problem, plan: Plan, result: Result, change: str, *, e
         Figure(label=label, value=arm, unit=unit)
         for label, arm in zip(("with it", "without it"), effect.arms or (), strict=False)
     ]
-    faults = [check.words for check in effect.checks if check.passed is False and check.words not in effect.warnings]
+    failed = [check for check in effect.checks if check.passed is False and check.words not in effect.warnings]
+    assumption = " ".join([assumption_of(problem, plan, effect), *(check.doubt for check in failed if check.doubt)])
     update = {
         "headline": (
             *_result_in_words(problem, plan, result, change),
             *effect.warnings,
-            *faults,
-            *filter(None, [assumption_of(problem, plan, effect)]),
+            *(check.words for check in failed if not check.doubt),
+            *filter(None, [assumption]),
         ),
         "figures": tuple(figures),
         "tables": (_summary(effect, unit), *checks_table(effect.checks), *effect.tables),
@@ -71,6 +74,17 @@ def finding_from(problem: Problem, plan: Plan, result: Result, change: str, *, e
         "facts": facts_for(problem, plan, effect, unit),
     }
     return finding.model_copy(update=update)
+
+
+def uncrowded(finding: Finding, answer_lines: int = 0) -> Finding:
+    """The answer, the first cautions and the assumption stay in the headline. Further cautions lead the notes."""
+    most = max(_MOST_LINES, answer_lines + _FEWEST_CAUTIONS + 1)
+    if len(finding.headline) <= most:
+        return finding
+    *lines, assumption = finding.headline
+    kept, moved = lines[: most - 1], lines[most - 1 :]
+    headline = (*kept[:-1], f"{kept[-1]} More cautions are in the notes.", assumption)
+    return finding.model_copy(update={"headline": headline, "notes": (*moved, *finding.notes)})
 
 
 def _summary(effect: Effect, unit: str | None) -> Table:

@@ -15,6 +15,7 @@ class Check:
     passed: bool | None  # None if it could not be run. True means that no fault was found, and is no proof.
     words: str  # One sentence, with its figures.
     figures: tuple[Figure, ...] = ()
+    doubt: str = ""  # If it faults the assumption itself: a short sentence to stand beside that, in place of `words`.
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,15 @@ from typing import Any, Literal
 
 import numpy as np
 
-from causal_tools.data.columns import Column
+from causal_tools.data.columns import Column, as_days
 from causal_tools.data.opening import table_of
-from causal_tools.data.rows import Rows
+from causal_tools.data.rows import Rows, rows_of
 from causal_tools.errors import ProblemError, unknown
 from causal_tools.estimation.planning import Plan, plan_rows
 from causal_tools.estimation.results import Effect
-from causal_tools.estimation.terms import cause_of, doses_of, name_of, number_in
+from causal_tools.estimation.stand_ins import columns_behind, picked_by_outcome
+from causal_tools.estimation.terms import cause_of, doses_of, name_of, number_in, point_on
+from causal_tools.language.arguments import unquoted
 from causal_tools.language.arrows import ArrowQuestion
 from causal_tools.memo import remembered
 from causal_tools.network.tabulation import structure
@@ -53,8 +55,12 @@ def result_of(problem: Problem, question: ArrowQuestion, plan: Plan, seed: int) 
         effect, rows = (
             _designed(problem, question, plan) if plan.route == "design" else _estimated(problem, question, plan, seed)
         )
-        if picked := [term for term in question.given if name_of_left(problem, term) != plan.cause]:
+        picked = question.given if plan.route == "design" else on_its_own_cause(problem, question, plan)[0].given
+        if picked:
             effect = replace(effect, population=f"{effect.population} with {listed(picked)}")
+            effect = replace(
+                effect, warnings=(*picked_by_outcome(problem, [plan.cause], plan.outcome, picked), *effect.warnings)
+            )
         none = np.zeros(0, int)
         results[key] = Result(
             replace(effect, notes=(*rows.notes, *effect.notes)),
@@ -66,23 +72,22 @@ def result_of(problem: Problem, question: ArrowQuestion, plan: Plan, seed: int) 
 
 def on_its_own_cause(problem: Problem, question: ArrowQuestion, plan: Plan) -> tuple[ArrowQuestion, Population | None]:
     """`| x=yes` names the population to average over. As a filter it would leave nothing to compare with."""
-    own = [term for term in question.given if "=" in term and name_of_left(problem, term) == plan.cause]
     written = question.option("population")
     if written is not None and written not in _POPULATIONS:
         raise ProblemError(unknown("population", written, _POPULATIONS))
-    if not own:
+    own = [term for term in question.given if columns_behind(problem, term) == columns_behind(problem, plan.cause)]
+    if len(own) != 1 or written:
         return question, _POPULATIONS.get(written or "")
     rest = question.model_copy(update={"given": tuple(term for term in question.given if term not in own)})
-    column = plan_rows(problem, rest, replace(plan, covariates=(), by_way_of=()))[plan.cause]
-    position = column.position(cause_of(problem, (own[0],)).levels[0]) if column.kind == "binary" else None
-    if position is None or len(own) > 1 or written:
-        return question, _POPULATIONS.get(written or "")
-    return rest, "treated" if position else "untreated"
-
-
-def name_of_left(problem: Problem, term: str) -> str | None:
-    left = term.partition("=")[0].strip(" `")
-    return table_of(problem).find(left) or left
+    rows = plan_rows(problem, rest, replace(plan, covariates=(), by_way_of=()))
+    if rows[plan.cause].kind == "binary":
+        # The condition is read on all the rows, as the level that it names may be one that the contrast leaves out.
+        picked = rows_of(problem, [plan.cause], question.given, count=question.option("count"), unit="none").positions
+        is_picked = np.isin(rows.positions, picked)
+        for population in ("untreated", "treated"):
+            if np.array_equal(is_picked, rows[plan.cause].values == (population == "treated")):
+                return rest, _POPULATIONS[population]
+    return question, None
 
 
 def _columns(rows: Rows, names: tuple[str, ...]) -> list[Column]:
@@ -133,9 +138,8 @@ def _adjusted(
     if doses:
         _refuse(question, "a contrast of two doses", "method", "population")
         return dose_response(*columns, between=doses, **shared)
-    return estimate(
-        *columns, is_randomised=plan.is_randomised, population=population, method=question.option("method"), **shared
-    )
+    shared |= {"method": question.option("method"), "modifiers": _columns(rows, plan.modifiers)}
+    return estimate(*columns, is_randomised=plan.is_randomised, population=population, **shared)
 
 
 def _named(problem: Problem, question: ArrowQuestion, option: str) -> str | None:
@@ -146,17 +150,47 @@ def _number(problem: Problem, question: ArrowQuestion, option: str) -> float | N
     return None if (text := question.option(option)) is None else number_in(problem, text, option)
 
 
+def _design_rows(problem: Problem, question: ArrowQuestion, plan: Plan, more: list[str]) -> Rows:
+    rows = plan_rows(problem, question, plan, more)
+    if doses_of(problem, cause_of(problem, question.causes), rows[plan.cause]):
+        raise ProblemError(f"this design cannot compare two doses. Write {plan.cause} alone.")
+    return rows
+
+
+def _after(problem: Problem, question: ArrowQuestion, time: str | None) -> str | None:
+    """A date stands for the condition that the time has reached it."""
+    if as_days(day := unquoted(question.option("after") or "")) is None:
+        return _named(problem, question, "after")
+    if time is None:
+        raise ProblemError(f"got after={day}, which needs the column of dates. Add time=COLUMN.")
+    return f"`{time}` >= '{day}'"
+
+
+def _later(column: Column) -> Column:
+    """1 in the later of two periods. Words such as Spring and Autumn do not say which that is."""
+    from causal_tools.data.kinds import is_ordered  # Imports polars.
+
+    if column.kind == "date" and len(days := np.unique(column.values[~np.isnan(column.values)])) == 2:
+        levels = tuple(map(str, replace(column, values=days).texts()))
+        return replace(column, kind="binary", values=(column.values - days[0]) / (days[1] - days[0]), levels=levels)
+    if column.kind == "binary" and not is_ordered(column):
+        raise ProblemError(
+            f"which of {listed(column.levels)} came later? Name it, as in after=`{column.name}`='{column.levels[1]}'."
+        )
+    return column
+
+
 def _designed(problem: Problem, question: ArrowQuestion, plan: Plan) -> tuple[Effect, Rows]:
     _refuse(question, "this design", "instrument", "through", "learner")
     if question.option("population") not in (None, "treated"):
         raise ProblemError("this design gives the effect for one population only. Remove 'population'.")
-    if (cutoff := _number(problem, question, "cutoff")) is None:
+    if (cutoff := question.option("cutoff")) is None:
         return _over_time(problem, question, plan)
     from causal_tools.estimation.designs.discontinuity import discontinuity
 
     _refuse(question, "a discontinuity", "after", "time", "method", "predictors", "at")
     running = _named(problem, question, "running") or plan.cause
-    rows = plan_rows(problem, question, plan, [running])
+    rows = _design_rows(problem, question, plan, [running])
     if rows[running].kind not in ("number", "date"):
         raise ProblemError(f"{running} is no number that a cutoff could divide. Name the one that is, with running=.")
     cause = None if running == plan.cause else rows[plan.cause]
@@ -164,7 +198,7 @@ def _designed(problem: Problem, question: ArrowQuestion, plan: Plan) -> tuple[Ef
     return discontinuity(
         rows[running],
         rows[plan.outcome],
-        cutoff,
+        point_on(problem, rows[running], cutoff, "cutoff"),
         cause=cause,
         covariates=covariates,
         bandwidth=bandwidth,
@@ -177,15 +211,13 @@ def _over_time(problem: Problem, question: ArrowQuestion, plan: Plan) -> tuple[E
     from causal_tools.estimation.designs.synthetic import synthetic_control
 
     _refuse(question, "a comparison over time", "running", "bandwidth")
-    after, time, method = (
-        _named(problem, question, "after"),
-        _named(problem, question, "time"),
-        question.option("method"),
-    )
+    time, method = _named(problem, question, "time"), question.option("method")
+    after = _after(problem, question, time)
     if method not in (None, SYNTHETIC, PANEL):
         raise ProblemError(unknown("method over time called", method or "", (SYNTHETIC, PANEL)))
     predictors = tuple(name_of(problem, term) for term in question.listed("predictors") or ())
-    rows = plan_rows(problem, question, plan, [*filter(None, [after, time]), *predictors])
+    rows = _design_rows(problem, question, plan, [*filter(None, [after, time]), *predictors])
+    rows = rows.with_column(after, _later(rows[after])) if after else rows
     cause, outcome, covariates = rows[plan.cause], rows[plan.outcome], _columns(rows, plan.covariates)
     if after and not {cause.kind, rows[after].kind} == {"binary"}:
         raise ProblemError(
@@ -200,7 +232,7 @@ def _over_time(problem: Problem, question: ArrowQuestion, plan: Plan) -> tuple[E
         )
     exposed = replace(cause, values=cause.values * rows[after].values) if after else cause
     if time and (method == SYNTHETIC or (method is None and _has_one_treated_unit(exposed, rows.units, rows[time]))):
-        at = _number(problem, question, "at")
+        at = None if (text := question.option("at")) is None else point_on(problem, rows[time], text, "at")
         return synthetic_control(
             exposed, outcome, rows.units, rows[time], predictors=_columns(rows, predictors), at=at
         ), rows

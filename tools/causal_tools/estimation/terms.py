@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from causal_tools.data.columns import Column, as_number
+from causal_tools.data.columns import Column, as_days, as_number
 from causal_tools.data.opening import table_of
 from causal_tools.errors import ProblemError
 from causal_tools.language.arguments import unquoted
@@ -15,8 +15,8 @@ from causal_tools.network.tabulation import structure
 from causal_tools.problem import Problem
 from causal_tools.wording import listed
 
-_NAMES_A_LEVEL = re.compile(r"([^=<>!]+?)\s*==?\s*([^=<>]+)", re.DOTALL)
-_VERSUS = re.compile(r"\s+(?:vs\.?|versus)\s+")
+_NAMES_A_LEVEL = re.compile(r"(`[^`]*`|[^=<>!]+?)\s*==?\s*((?:`[^`]*`|[^=<>`])+)", re.DOTALL)
+_VERSUS = re.compile(r"\s+(?:vs\.?|versus)\s+(?=(?:[^`]*`[^`]*`)*[^`]*$)")  # Outside backticks.
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,15 @@ def number_in(problem: Problem, text: str, what: str) -> float:
     if (value := values[name] if name in values else as_number(text)) is None:
         raise ProblemError(f"got {what}={text:.80}. Give a number, or an input that has a value.")
     return sign * value
+
+
+def point_on(problem: Problem, column: Column, text: str, what: str) -> float:
+    """A value of the column: a date for one of dates, and otherwise a number."""
+    if column.kind != "date":
+        return number_in(problem, text, what)
+    if (days := as_days(unquoted(text))) is None:
+        raise ProblemError(f"got {what}={text:.80}, and {column.name} holds dates. Write it as '2024-03-31'.")
+    return days
 
 
 def doses_of(problem: Problem, cause: Cause, column: Column) -> tuple[float, float] | None:

@@ -60,6 +60,8 @@ def with_mechanisms(sample: Sample, needs: Needs, needed: Collection[str], seed:
 
     warnings += [warning for part in parts.values() for warning in part.warnings]
     warnings += unseen_rows(problem, parts, moved) + missing_arrows(sample, kept, families, parts)
+    if own := [name for name in kept if name in sample.values and getattr(model.variables[name], "table", None)]:
+        warnings.append(f"The chances of {sample.words(own)} are the model's own, and were not learned from the table.")
     warnings += rough_shapes(problem, needs, parts)
     notes = [note for part in parts.values() for note in part.notes] + _stand_ins(sample, families, needed, kept)
     notes += [_FLAT] * any(isinstance(part.variable, Chance) and not part.is_an_equation for part in parts.values())

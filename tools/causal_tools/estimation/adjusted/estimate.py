@@ -15,7 +15,13 @@ from causal_tools.estimation.adjusted.learners import learner_named
 from causal_tools.estimation.adjusted.means import Means, Population, members
 from causal_tools.estimation.adjusted.overlap import Scope
 from causal_tools.estimation.adjusted.ratios import add_ratios
-from causal_tools.estimation.adjusted.regression import coefficient_fit, coefficient_means, require_rows, standardised
+from causal_tools.estimation.adjusted.regression import (
+    coefficient_fit,
+    coefficient_means,
+    modified_means,
+    require_rows,
+    standardised,
+)
 from causal_tools.estimation.adjusted.sample import Sample, sample_of
 from causal_tools.estimation.adjusted.sensitivity import AdjustedEffect
 from causal_tools.estimation.adjusted.strata import exactly_standardised, strata_of
@@ -58,18 +64,28 @@ def estimate(
     learner: str | None = None,
     seed: int = 0,
     with_checks: bool = True,
+    modifiers: Sequence[Column] = (),
 ) -> Effect:
     """Treated against untreated, or one unit more of a cause that is a number. Raises CannotEstimate."""
     sample, is_randomised, remarks = _opened(cause, outcome, covariates, units, is_randomised, method, learner)
     if population not in (None, *(populations := ("all", "treated", "untreated"))):
         raise ProblemError(unknown("population", str(population), populations))
     if sample.is_dose:
+        if modifiers:
+            raise ProblemError(f"a product with {cause.name} in adjust needs a cause with two values. Remove it.")
         if population not in (None, "all"):
             raise CannotEstimate(f"{cause.name} has many values, so no rows are the {population}. Name a cutoff.")
         options = dose.Options(_is_straight(sample, method, is_randomised), is_randomised, learner, seed, with_checks)
         return reporting.with_remarks(dose.slope(sample, options, remarks), remarks)
 
-    scope, means, words = _compared(Scope(sample, population or "all"), is_randomised, method, learner, seed, remarks)
+    scope = Scope(sample, population or "all")
+    if modifiers:
+        if not is_randomised:
+            overlap.refuse_a_rule(sample)
+            scope = overlap.over_all_rows(scope, partial(robust.assignment_of, learner=learner, seed=seed), remarks)
+        means, words = modified_means(scope.sample, scope.population, modifiers), "standardisation over one regression"
+    else:
+        scope, means, words = _compared(scope, is_randomised, method, learner, seed, remarks)
     effect = AdjustedEffect(
         means.difference,
         interval(means.difference, means.error(), means.freedom),

@@ -1,9 +1,11 @@
 """Estimators that rest on a straight-line model of the outcome."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from causal_tools.data.columns import Column
 from causal_tools.estimation import least_squares
 from causal_tools.estimation.adjusted.design import Design, Mask
 from causal_tools.estimation.adjusted.means import (
@@ -69,6 +71,27 @@ def coefficient_means(sample: Sample, fit: Fit) -> Means:
     # The covariates' own mean is uncertain too, alike in both arms.
     covariance += sample.design.times(fit.coefficients[:-1]).var() / sample.size
     return Means(points @ fit.coefficients, allowing_for_rarity(sample, covariance), float(fit.freedoms[-1]))
+
+
+def modified_means(sample: Sample, population: Population, modifiers: Sequence[Column]) -> Means:
+    """One regression in which the effect varies with some covariates, averaged over the population."""
+    matrix, target = sample.design[:], members(sample, population)
+    columns = [None, *(term.column for term in sample.design.terms)]
+    varying = matrix[:, [column is None or column in modifiers for column in columns]]
+    whole = np.column_stack([matrix, varying * sample.cause[:, None]])[sample.recorded]
+    require_rows(*whole.shape)
+    seen = sample.take(sample.recorded)
+    fit = least_squares.fit(whole, seen.outcome, clusters=seen.clusters)
+    if not fit.kept[matrix.shape[1] :].all():
+        raise determined(sample)
+    centre, shift = matrix[target].mean(axis=0), varying[target].mean(axis=0)
+    points = np.array([[*centre, *0 * shift], [*centre, *shift]])
+    shared, own = np.split(fit.coefficients, [matrix.shape[1]])
+    untreated = matrix[target] @ shared
+    # The population's own covariates are a sample too.
+    luck = np.cov([untreated, untreated + varying[target] @ own]) / len(untreated)
+    covariance = allowing_for_rarity(sample, points @ fit.covariance @ points.T + luck)
+    return Means(points @ fit.coefficients, covariance, float(fit.freedoms[matrix.shape[1]]))
 
 
 def straight_fit(sample: Sample, source: Mask, weights: Array | None = None) -> tuple[Array, Array, Array]:

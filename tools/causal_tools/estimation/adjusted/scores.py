@@ -24,6 +24,7 @@ class Scores:
     treated: Array  # The outcome predicted with the treatment.
     untreated: Array
     score: Array
+    treated_score: Array  # Its mean is the outcome with the treatment.
     fold: Numbers
     usable: Mask  # False for a row with a gap in its cause or covariates, or with no counterparts in the other arm.
     warnings: tuple[str, ...] = ()
@@ -55,10 +56,10 @@ def scores(
         assert scope.assignment is not None
         sample, assignment = scope.sample, scope.assignment
     predicted = predicted_outcomes(sample, assignment.folds, learner, seed)
-    score = predicted[1] - predicted[0]
-    for side, sign in enumerate((-1, 1)):
+
+    def corrected(side: int) -> Array:
         weights = inverse_weights(sample, assignment, side, "all")
-        score += sign * weights / weights.mean() * np.nan_to_num(sample.outcome - predicted[side])
+        return np.asarray(predicted[side] + weights / weights.mean() * np.nan_to_num(sample.outcome - predicted[side]))
 
     def spread(values: Numbers, filler: float) -> Numbers:
         if sample.design.index is None:
@@ -67,12 +68,13 @@ def scores(
         whole[sample.design.index] = values
         return whole
 
-    fold = spread(assignment.folds, -1)
+    fold, treated_score = spread(assignment.folds, -1), corrected(1)
     return Scores(
         propensity=spread(assignment.propensity, np.nan),
         treated=spread(predicted[1], np.nan),
         untreated=spread(predicted[0], np.nan),
-        score=spread(score, np.nan),
+        score=spread(treated_score - corrected(0), np.nan),
+        treated_score=spread(treated_score, np.nan),
         fold=fold,
         usable=fold >= 0,
         warnings=tuple(remarks.warnings),

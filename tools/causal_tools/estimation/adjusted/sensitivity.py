@@ -3,7 +3,7 @@
 The robustness value is that of Cinelli and Hazlett (2020), and the E-value that of VanderWeele and Ding (2017).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -120,4 +120,5 @@ def hidden_confounder(effect: Effect, threshold: float = 0) -> Check | None:
         f"{said.share('Strongest covariate: share of the outcome', strongest.of_outcome)}, "
         f"{'could not' if passed else 'could'} bring the effect there."
     )
-    return said.check(NAME, passed, words)
+    doubt = f"A hidden cause as strong as {strongest.name} could bring the effect to {goal}."
+    return replace(said.check(NAME, passed, words), doubt="" if passed else doubt)
