@@ -221,3 +221,34 @@ def test_chances_that_the_model_gives_are_said_not_to_come_from_the_table(table)
 
     assert finding.value == pytest.approx(0.9)
     assert "the model's own" in finding.headline[-1]
+
+
+def test_an_empty_covariate_is_not_passed_off_as_adjusted_for(table):
+    assert not solve(None, "effect(x -> y, adjust=[z])", table.with_columns(Z=pl.lit(None, float))).is_knowable
+
+
+def test_one_column_may_not_be_two_variables(table):
+    with pytest.raises(ProblemError, match="one way"):
+        solve(graph("z -> x, y", "X -> y"), "effect(x -> y)", table)
+
+
+@pytest.mark.parametrize(
+    "rest", ["instrument=[y > 0]", "instrument=[2 * x]", "through=[y + 1]", "adjust=[x*y], method=regression"]
+)
+def test_no_design_runs_by_way_of_the_outcome_itself(table, rest):
+    with pytest.raises(ProblemError, match="gives away"):
+        solve(None, f"effect(x -> y, {rest})", table)
+
+
+def test_a_guess_about_a_baseline_in_the_outcome_is_asked_about(table):
+    model = parse_problem("model:\n  arrows: [x -> y, {says: x -> z -> y, source: assumed}]")
+
+    assert solve(model, "effect(x -> y - z)", table).forks[0].about == "z"
+
+
+def test_doses_may_be_percentages(table):
+    percents = np.arange(ROWS) % 30
+    offers = pl.DataFrame({"discount": [f"{at}%" for at in percents], "sales": percents + table["W"]})
+    finding = solve(None, "effect(discount=20% vs 10% -> sales, randomised=true)", offers)
+
+    assert finding.value == pytest.approx(10, abs=0.3)

@@ -2,6 +2,7 @@
 
 from causal_tools.data.columns import Column, as_number
 from causal_tools.data.opening import table_of
+from causal_tools.errors import ProblemError
 from causal_tools.language.arrows import links_in
 from causal_tools.language.formula import words_in
 from causal_tools.memo import remembered
@@ -22,6 +23,11 @@ def with_columns_declared(problem: Problem) -> Problem:
     columns = {
         name: column for name in (*linked, *sorted(in_formulas)) if name not in taken and (column := table.find(name))
     }
+    spellings: dict[str, str] = {}
+    for name in (*columns, *(variable.name for variable in model.variables if not any(_formulas(variable)))):
+        # As two variables, each would have only some of the arrows.
+        if (column := table.find(name)) and (other := spellings.setdefault(column, name)) != name:
+            raise ProblemError(f"{name} and {other} are both the column {column}. Spell it one way in the model.")
     added = [
         _tested(name, table.sample(column)) if name in in_formulas else Quantity(name=name)
         for name, column in columns.items()

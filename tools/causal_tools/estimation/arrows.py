@@ -93,7 +93,9 @@ def with_links(graph: MixedGraph, links: Iterable[Link]) -> MixedGraph:
 def guessed_in(problem: Problem, arrows: Arrows) -> tuple[str, ...]:
     links = [link for link, claim in structure(problem).links.items() if claim.is_a_guess]
     ends = {end for link in links for end in (link.source, link.target)}
-    return tuple(name for name in arrows.graph.named(arrows.graph.nodes & ~arrows.x & ~arrows.y) if name in ends)
+    graph = arrows.graph
+    baselines = step(graph.parents, graph.ancestors(arrows.y))  # A part of the outcome that may have come first.
+    return tuple(name for name in graph.named(graph.nodes & ~arrows.x & (~arrows.y | baselines)) if name in ends)
 
 
 def controls_in(arrows: Arrows | None, tools: Sequence[str]) -> tuple[str, ...]:

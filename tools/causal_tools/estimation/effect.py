@@ -79,6 +79,8 @@ def _change(problem: Problem, question: ArrowQuestion, plan: Plan, result: Resul
         return f"{name} being {result.cause.levels[1]} rather than {result.cause.levels[0]}"
     if len(levels) == 2:
         return f"{name} being {levels[0]} rather than {levels[1]}"
+    if result.cause.unit == "%":
+        return f"a hundred percentage points more of {name}"
     return f"{name} being one day later" if result.cause.kind == "date" else f"one unit more of {name}"
 
 

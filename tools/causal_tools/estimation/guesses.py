@@ -116,4 +116,4 @@ def _turned(problem: Problem, plan: Plan, guesses: Sequence[Link], name: str) ->
     causes, outcomes = (variables_behind(problem, end) for end in (plan.cause, plan.outcome))
     others = [link for link in guesses if name not in (link.source, link.target)]
     moved = [Link(cause, name) if name in plan.covariates else Link(name, cause) for cause in causes]
-    return [*others, *moved, *(Link(name, outcome) for outcome in outcomes)]
+    return [*others, *moved, *(Link(name, outcome) for outcome in outcomes if outcome != name)]

@@ -61,10 +61,13 @@ def any_plan_for(problem: Problem, question: ArrowQuestion) -> Plan | Finding:
     plan = replace(plan, is_randomised=is_claimed or _is_randomised(problem, plan))
     is_a_design = any(map(question.option, DESIGNS))
     if adjusting and not (is_a_design or tools or through) and question.option("method") == "regression":
-        products = {term: other for term in adjusting if (other := multiplier_of(problem, plan.cause, term))}
+        others = {term: multiplier_of(problem, plan.cause, term) for term in adjusting}
+        products = {term: other for term, other in others.items() if other and other != plan.outcome}
         plan = replace(plan, modifiers=tuple(products.values()))
         adjusting = tuple(dict.fromkeys(products.get(term, term) for term in adjusting))
     require_earlier(problem, plan, adjusting or (), is_a_design=is_a_design)
+    require_earlier(problem, plan, tools or ())
+    require_earlier(problem, plan, through or (), is_a_design=True)
     is_explicit = bool(is_claimed or is_a_design or tools or through or adjusting is not None)
     arrows = arrows_for(
         problem, question, (plan.cause, plan.outcome), is_needed=not (is_explicit or plan.is_randomised)
@@ -114,7 +117,7 @@ def require_earlier(problem: Problem, plan: Plan, covariates: Sequence[str], *, 
         has_the_cause = cause <= used and _is_a_formula(problem, term) and not is_a_design
         if has_the_cause or (outcome - cause and outcome - cause <= used):
             end = plan.cause if has_the_cause else plan.outcome
-            raise ProblemError(f"{term} gives away {end}, so it did not come before the cause. Remove it from adjust.")
+            raise ProblemError(f"{term} gives away {end}, so it did not come before it. Remove it.")
 
 
 def _is_a_formula(problem: Problem, term: str) -> bool:

@@ -45,6 +45,8 @@ def number_in(problem: Problem, text: str, what: str) -> float:
     """A number, or the name of an input that has one."""
     values = {given.name: given.central for given in problem.inputs}
     sign, name = (-1, text[1:].strip()) if text.startswith("-") and text[1:].strip() in values else (1, text)
+    if text.endswith("%") and (share := as_number(text[:-1])) is not None:
+        return share / 100
     if (value := values[name] if name in values else as_number(text)) is None:
         raise ProblemError(f"got {what}={text:.80}. Give a number, or an input that has a value.")
     return sign * value

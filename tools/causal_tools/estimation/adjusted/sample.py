@@ -101,6 +101,8 @@ def sample_of(
         remarks.tell(f"{count} rows have no value of {cause.name}, and were left out.", lost / size)
     causes, clusters = _causes(cause, known), _clusters(units)
     covariates = sorted(covariates, key=lambda column: column.name)  # Their order must not change the answer.
+    if not is_randomised and (empty := [column.name for column in covariates if np.isnan(column.values).all()]):
+        raise CannotEstimate(f"No row has a value of {empty[0]}, so it cannot be adjusted for.")
     kept = [column for column in covariates if _is_fit_to_use(column, results, remarks)]
     ids = [column for column in kept if clusters is not None and _names_the_units(column, clusters)]
     if ids and clusters is not None and is_fixed_within(clusters[known], causes[known]):
