@@ -241,3 +241,24 @@ def test_a_guessed_front_door_is_asked_about():
 @pytest.mark.parametrize("query", ["implications", "where_to_intervene(c)"])
 def test_an_answer_about_the_whole_graph_owns_up_to_guesses(query):
     assert "guessed" in guessed("a -> b -> c", query).headline[-1]
+
+
+def test_a_variable_that_a_rule_names_has_a_stated_role():
+    problem = parse_problem("""
+model:
+  variables:
+    budget: {kind: chance}
+    demo: {kind: chance}
+    buys: {kind: chance, holds_if: budget == yes or demo == yes}
+  assumptions: [mechanisms, {says: complete, source: assumed}]
+  facts: {P(budget=yes): 0.2, P(demo=yes): 0.5}
+""")
+    finding = solve(problem, "P(buys[demo=no]=yes | demo=yes, buys=yes)")
+
+    assert (finding.forks, finding.value) == ((), pytest.approx(0.2))
+
+
+def test_guessed_arrows_may_stand_alone_in_a_file():
+    problem = parse_problem("model:\n  arrows: [{says: a -> b, source: assumed}, b -> c]")
+
+    assert [variable.name for variable in problem.model.variables] == ["a", "b", "c"]

@@ -133,3 +133,10 @@ def test_percentage_points_are_read_as_a_share():
     shown = as_text(advice, full=True)
     assert score_grounding(advice, shown, "").value == 1
     assert score_grounding(advice, shown.replace("20 percentage", "23 percentage"), "").value < 1
+
+
+@pytest.mark.parametrize(("label", "judgement"), [("experience level", "right"), ("income level", "wrong")])
+def test_an_adjustment_set_may_be_named_by_its_labels(label, judgement):
+    response = given(adjust=["level"]).model_copy(update={"adjusted_for": (label,)})
+
+    assert score_answer(Expectation(adjust=("experience",)), response)[0] == judgement

@@ -30,7 +30,7 @@ _NOTHING_ELSE = re.compile(
 _NEVER = re.compile(
     r"\b(?:never|not?|none|nobody|nothing|cannot|only|always|every\w*|any\w*|monoton\w+|at worst)\b|n['’]t\b", re.I
 )
-_OF_RULES = re.compile(r"\b(?:exactly|determin\w+|always|rules?|equations?|formulas?|whenever|only if)\b", re.I)
+_OF_RULES = re.compile(r"\b(?:exactly|determin\w+|always|rules?|equations?|formulas?|SCM|whenever|only if)\b", re.I)
 _HEDGES = re.compile(r"\b(?:tends? to|often|usually|sometimes|mostly|probably|(?:more|less) likely)\b", re.I)
 _ASKS = re.compile(r"\W*(?:so\W+)?(?:do|does|did|is|are|can|could|will|would|should|which|what)\b[^,;:]*\?\s*", re.I)
 # To the end of the clause. "No effect except through the dose" does state a link.

@@ -56,7 +56,8 @@ def _checks(expect: Expectation, given: Given) -> Iterator[Check]:
     if expect.verdict is not None:
         yield _verdict(expect.verdict, answer.verdict)
     if expect.adjust is not None:
-        yield _adjust(expect.adjust, answer.adjust)
+        by_label = _adjust(expect.adjust, given.adjusted_for or answer.adjust)
+        yield by_label if by_label[0] == "right" else _adjust(expect.adjust, answer.adjust)
 
 
 def _status(expect: Expectation, given: Given) -> Iterator[Check]:

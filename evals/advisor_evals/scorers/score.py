@@ -16,13 +16,16 @@ class Given(Spec):
     answer: Answer = Answer()
     options: tuple[str, ...] = ()  # All that the choice was made among.
     questions: tuple[str, ...] = ()
+    adjusted_for: tuple[str, ...] = ()  # The adjustment set in the user's words, as the advice shows it.
 
 
 def given_by(advice: Advice) -> Given:
     scores = next((finding.scores for finding in advice.findings if finding.choice is not None), ())
+    words = {variable.name: variable.words for variable in advice.problem.model.variables} if advice.problem else {}
     return Given(
         status=advice.status,
         answer=advice.answer,
         options=tuple(score.label for score in scores),
         questions=tuple(question.text for question in advice.questions),
+        adjusted_for=tuple(words.get(name, name) for name in advice.answer.adjust or ()),
     )

@@ -43,6 +43,7 @@ def forks_of(problem: Problem, causes: frozenset[str], outcomes: frozenset[str])
     ends = causes | outcomes
     counted = {name for said in statements_of(problem) for name in variables_in(said.average.potentials)}
     placed = {end for link in model.links.keys() - set(guesses) for end in (link.source, link.target)}
+    placed |= {cause for name in model.variables if model.has_a_mechanism(name) for cause in model.parents[name]}
     forks, covered = [], set[Link]()
     for name in (name for name in model.variables if name not in ends and not model.has_a_mechanism(name)):
         own = [link for link in guesses if not link.is_hidden_cause and {link.source, link.target} - ends == {name}]

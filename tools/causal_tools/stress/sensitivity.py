@@ -135,7 +135,14 @@ def _sensitivity(
     swings = sorted((s for s in swings if _width(s) > 1e-9 * abs(s.values[0])), key=lambda swing: -_width(swing))
     title = f"How the answer moves with each input (its own 90% range, or else ±{SWING:.0%})"
     tornado = Tornado(title=title, unit=answer.unit, base=answer.value or 0.0, swings=tuple(swings))
+    worded = swings if NO_FLIP_POINTS in notes else []  # The advice quotes these in place of flip points.
     return Finding(
+        figures=tuple(
+            Figure(label=swing.label, value=end, unit=unit)
+            for swing in worded
+            for ends, unit in ((swing.inputs, swing.input_unit), (swing.values, answer.unit))
+            for end in ends
+        ),
         flips=tuple(sorted(flips, key=lambda flip: flip.distance)),
         tables=_flip_table(flips),
         charts=(tornado,) * bool(swings),
