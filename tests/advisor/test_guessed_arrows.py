@@ -256,9 +256,3 @@ model:
     finding = solve(problem, "P(buys[demo=no]=yes | demo=yes, buys=yes)")
 
     assert (finding.forks, finding.value) == ((), pytest.approx(0.2))
-
-
-def test_guessed_arrows_may_stand_alone_in_a_file():
-    problem = parse_problem("model:\n  arrows: [{says: a -> b, source: assumed}, b -> c]")
-
-    assert [variable.name for variable in problem.model.variables] == ["a", "b", "c"]

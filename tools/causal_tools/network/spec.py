@@ -230,6 +230,5 @@ class Network(Spec):
         if not isinstance(given, Mapping) or "variables" in given or not isinstance(given.get("arrows"), list | str):
             return given
         texts = [given["arrows"]] if isinstance(given["arrows"], str) else given["arrows"]
-        texts = [text.get("says") if isinstance(text, Mapping) else text for text in texts]
         links = [link for text in texts if isinstance(text, str) for link in links_in(text)]
         return {**given, "variables": {end: {"kind": "chance"} for link in links for end in (link.source, link.target)}}

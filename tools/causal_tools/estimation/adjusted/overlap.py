@@ -9,7 +9,7 @@ from causal_tools.data.columns import Column
 from causal_tools.estimation.adjusted.design import Mask, glance
 from causal_tools.estimation.adjusted.means import Population, members
 from causal_tools.estimation.adjusted.robust import Assignment
-from causal_tools.estimation.adjusted.sample import FEWEST, Sample, require_enough
+from causal_tools.estimation.adjusted.sample import FEWEST, Sample, is_fixed_within, require_enough
 from causal_tools.estimation.adjusted.strata import arm_counts, codes_of, plainly_empty
 from causal_tools.estimation.least_squares import Numbers
 from causal_tools.estimation.remarks import Remarks
@@ -43,6 +43,33 @@ def refuse_a_rule(sample: Sample) -> None:
     for term, is_suspect in zip(sample.design.terms, suspects, strict=True):
         if is_suspect and term.column in numeric:
             _refuse_a_threshold(sample, term.column)
+    if sample.adjusts_for_unit and sample.clusters is not None:
+        _refuse_a_rollout(sample, sample.clusters)
+
+
+def _refuse_a_rollout(sample: Sample, clusters: Numbers) -> None:
+    """Once the unit and the period fix the treatment, only an assumption about trends can supply the comparison."""
+    shares = np.bincount(clusters, sample.cause) / np.bincount(clusters)
+    switches = (shares > 0) & (shares < 1)
+    if not switches.any():
+        return
+    rows = switches[clusters]
+    for column in sample.covariates:
+        values = sample.design.values(column)
+        if np.isnan(values).any():
+            continue
+        if column.kind in ("number", "date"):
+            lowest, highest = np.full((2, len(shares)), np.inf), np.full((2, len(shares)), -np.inf)
+            np.minimum.at(lowest, (sample.cause.astype(np.intp), clusters), values)
+            np.maximum.at(highest, (sample.cause.astype(np.intp), clusters), values)
+            decides = any((lowest[arm] > highest[1 - arm])[switches].all() for arm in (0, 1))
+        else:
+            decides = is_fixed_within(values[rows].astype(np.intp), sample.cause[rows])
+        if decides:
+            raise CannotEstimate(
+                f"Within each unit, {column.name} decides {sample.cause_name}, so no treated row has an untreated one "
+                f"like it. If that is a period, compare changes over time: ask with time={column.name} and unit=COLUMN."
+            )
 
 
 def _refuse_a_threshold(sample: Sample, column: Column) -> None:

@@ -16,6 +16,7 @@ from causal_tools.wording import listed
 
 FEWEST = 3  # Rows, or units, in an arm.
 _FEW = 15
+_KEY = re.compile(r"(?i:(^|[\W_])id([\W_]|$))|[a-z]I[dD]$")
 _ID = re.compile(r"(?i:(^|[\W_])(id|index|row|rownames|unnamed)([\W_]|$))|[a-z]I[dD]$|^$")
 
 
@@ -101,13 +102,21 @@ def sample_of(
         remarks.tell(f"{count} rows have no value of {cause.name}, and were left out.", lost / size)
     causes, clusters = _causes(cause, known), _clusters(units)
     covariates = sorted(covariates, key=lambda column: column.name)  # Their order must not change the answer.
+    covariates = [_as_labels(column) if _is_a_code(column, units) else column for column in covariates]
     if not is_randomised and (empty := [column.name for column in covariates if np.isnan(column.values).all()]):
         raise CannotEstimate(f"No row has a value of {empty[0]}, so it cannot be adjusted for.")
-    kept = [column for column in covariates if _is_fit_to_use(column, results, remarks)]
+    kept = [column for column in covariates if _is_fit_to_use(column, results, is_randomised, remarks)]
     ids = [column for column in kept if clusters is not None and _names_the_units(column, clusters)]
     if ids and clusters is not None and is_fixed_within(clusters[known], causes[known]):
-        remarks.notes.append(f"{ids[0].name} names the units, so it groups the rows and is not adjusted for.")
+        (remarks.notes if is_randomised else remarks.warnings).append(
+            f"{ids[0].name} names the units, so it groups the rows and is not adjusted for."
+        )
         kept, ids = [column for column in kept if column not in ids], []
+    if ids and not is_randomised and np.count_nonzero(level_counts(ids[0])) > MAX_LEVELS:
+        raise CannotEstimate(
+            f"{ids[0].name} has too many levels to adjust for one by one. Fixed effects can compare each with itself: "
+            f"ask with unit={ids[0].name}, method=fixed_effects, and time=COLUMN if there are periods."
+        )
     is_yes_no = _is_zero_or_one(results)
     whole = Sample(
         cause.name,
@@ -201,7 +210,23 @@ def _names_the_units(column: Column, clusters: Numbers) -> bool:
     return is_fixed_within(column.values.astype(np.intp), clusters)
 
 
-def _is_fit_to_use(column: Column, outcome: Array, remarks: Remarks) -> bool:
+def _is_a_code(column: Column, units: Column | None) -> bool:
+    """Store 41 is no more than store 40, so a line through such numbers would leave the confounding in."""
+    if column.kind != "number":
+        return False
+    if units is not None and column.name == units.name:
+        return True
+    seen = glance(column.values)
+    return bool(_KEY.search(column.name) and not np.nan_to_num(seen % 1).any() and len(np.unique(seen)) < len(seen) / 2)
+
+
+def _as_labels(column: Column) -> Column:
+    codes = np.unique(column.values[~np.isnan(column.values)])
+    values = np.where(np.isnan(column.values), np.nan, np.searchsorted(codes, column.values))
+    return replace(column, kind="category", values=values, levels=tuple(f"{code:.15g}" for code in codes))
+
+
+def _is_fit_to_use(column: Column, outcome: Array, is_randomised: bool, remarks: Remarks) -> bool:
     values = column.values
     if column.kind in ("category", "text"):
         counts = level_counts(column)
@@ -219,7 +244,9 @@ def _is_fit_to_use(column: Column, outcome: Array, remarks: Remarks) -> bool:
             remarks.warnings.append(f"{column.name} is a copy of the outcome, so it was not adjusted for.")
             return False
     if is_id:
-        remarks.notes.append(f"{column.name} names the rows rather than describing them, so it was not adjusted for.")
+        (remarks.notes if is_randomised else remarks.warnings).append(
+            f"{column.name} names the rows rather than describing them, so it was not adjusted for."
+        )
     return not is_id
 
 
