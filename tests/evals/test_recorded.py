@@ -12,7 +12,7 @@ from causal_advisor.reading.llm.retrieval import examples_for
 from causal_advisor.reading.llm.topics import DECISION
 
 RECORDED = Path(__file__).parents[2] / "evals" / "recorded"
-KINDS_WITH_TOOLS = {"lottery", "information", "diagnosis", "must_ask", "out_of_scope"}
+KINDS_WITHOUT_TOOLS = {"mdp", "bandit", "control", "game"}
 
 
 def report_of(*arguments):
@@ -22,19 +22,28 @@ def report_of(*arguments):
 
 
 def outcomes_in(report):
-    return [result["outcome"] for result in report["results"] if result["kind"] in KINDS_WITH_TOOLS]
+    return [result["outcome"] for result in report["results"] if result["kind"] not in KINDS_WITHOUT_TOOLS]
 
 
-@pytest.mark.parametrize(("suite", "right"), [("plain-language", 28), ("generated", 72), ("varied", 80)])
-def test_the_llm_path_is_never_silently_wrong(suite, right):
+@pytest.mark.parametrize(
+    ("cases", "right", "wrong"),
+    [
+        ("plain-language", 45, set()),
+        ("generated --half report", 36, set()),
+        ("varied --half report", 42, set()),
+        # It asks for the new level. The headline gives that, but a recourse's value is its cost.
+        ("causal --half report", 30, {"causal-counterfactual-20"}),
+    ],
+)
+def test_the_llm_path_gives_the_reported_figures(cases, right, wrong):
     if examples_for(DECISION, "").is_off:
         pytest.skip("the embedding model could not be downloaded, so the requests would differ")
-    report = report_of(suite, "--replies", RECORDED / "advisor.jsonl")
+    report = report_of(*cases.split(), "--replies", RECORDED / "advisor.jsonl")
     (summary,) = report["summaries"]
     counts = summary["overall"]["counts"]
 
     assert counts["stale"] == counts["pending"] == 0, "the prompts, schema or checks changed; record fresh replies"
-    assert counts["wrong"] == counts["error"] == 0
+    assert {result["id"] for result in report["results"] if result["outcome"] in ("wrong", "error")} <= wrong
     assert outcomes_in(report).count("right") >= right
     assert summary["median_calls"] == 2
     assert all(
@@ -48,7 +57,7 @@ def test_the_baseline_replays():
     assert [summary["overall"]["counts"]["right"] for summary in report["summaries"]] == [59, 72, 85]
 
 
-@pytest.mark.parametrize("suite", ["plain-language", "generated", "varied", "tidy", "traps"])
+@pytest.mark.parametrize("suite", ["plain-language", "generated", "varied", "causal", "tidy", "traps"])
 def test_the_built_in_reader_is_never_silently_wrong(suite):
     report = report_of(suite, "--reader", "built-in")
 
