@@ -84,10 +84,10 @@ def test_a_live_run_resumes_only_with_the_same_llm_and_code(monkeypatch):
 
 
 def test_a_crash_is_one_cases_outcome(monkeypatch):
-    from causal_advisor.advisor import Advisor
+    from causal_advisor.conversation import Conversation
 
-    ask = Advisor.ask
-    monkeypatch.setattr(Advisor, "ask", lambda self, text, **given: 1 / 0 if "True" in text else ask(self, text))
+    ask = Conversation.ask
+    monkeypatch.setattr(Conversation, "ask", lambda self, text: 1 / 0 if "True" in text else ask(self, text))
     assert outcomes("--jobs 2") == ["error", "asked"]
 
 

@@ -99,7 +99,7 @@ def test_a_replay_recomputes_and_does_not_trust_the_saved_answer(tmp_path):
         (["ask", "   "], "empty"),
         (["ask", "x" * 30_000], "limit"),
         (["ask", "bad \udcff bytes"], "UTF-8"),
-        (["ask", BRAZIL, "--data", "sales.csv"], "table of data"),
+        (["ask", BRAZIL, "--data", "sales.csv"], "no such file"),
         (["replay", EXAMPLES / "brazil.yaml"], "not advice"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -3,6 +3,7 @@ import random
 
 import pytest
 
+from causal_tools import solve
 from causal_tools.errors import ProblemError
 from causal_tools.files import plain_yaml
 from causal_tools.files.formats import read_problem
@@ -148,7 +149,6 @@ def test_a_yaml_fault_names_its_line_and_cause(text, words):
         ({"format": 2, "novel": 1}, "format 2.*Upgrade"),
         ({"format": 1, "status": "answered", "problem": {}}, "advisor replay"),
         (["a"], "in place of a problem"),
-        ({"title": "x"}, "'model' is missing"),
     ],
 )
 def test_data_that_is_no_problem(parse, data, words):
@@ -171,3 +171,8 @@ def test_data_that_is_no_problem(parse, data, words):
 def test_a_json_fault_names_its_cause(text, words):
     with pytest.raises(ProblemError, match=words):
         parse_json(text)
+
+
+def test_a_file_with_no_model_and_no_table_cannot_be_solved():
+    with pytest.raises(ProblemError, match="has no variables"):
+        solve(parse_problem("title: x"), "best")

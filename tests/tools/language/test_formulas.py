@@ -107,7 +107,7 @@ def test_a_hostile_formula_is_refused_quickly_and_briefly(formula):
 @pytest.mark.parametrize(
     "query",
     ["", "P(", "P()", "P(x | | x)", "P(x,)", "best extra", "P(x) > ", "P(x=yes) > normal(0, 1)", "P(x=yes) > 1 / 0",
-     "P(x | do())", "P(x | do(x))", "P(x[x=no]=yes)", "P(x" + " " * 90_000 + "y)", "P(" + "a[]" * 30_000 + ")",
+     "P(x | do())", "P(x | do(x))", "P(x[x]=yes)", "P(x" + " " * 90_000 + "y)", "P(" + "a[]" * 30_000 + ")",
      "P(" + "a[" * 40_000 + ")", "P(x" + " 'a" * 30_000 + ")"],
     ids=lambda query: query[:30],
 )  # fmt: skip

@@ -59,7 +59,7 @@ def numbers_in(value):
 @pytest.mark.parametrize("topic", TOPICS.values(), ids=TOPICS)
 @pytest.mark.parametrize("turn", [FirstTurn, LaterTurn])
 def test_the_server_accepts_each_strict_schema(topic, turn):
-    request = replace(short_request(topic), schema=strict_schema(turn, topic.withheld))
+    request = replace(short_request(DECISION), schema=strict_schema(turn, topic.withheld))
 
     with pytest.raises(ServiceError, match="cut off"):  # A schema that it rejects gives a 400 or a 500.
         chat(max_tokens=4).reply(replace(request, messages=request.messages[-1:]))

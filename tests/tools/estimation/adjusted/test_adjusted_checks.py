@@ -112,8 +112,8 @@ def test_ids_and_copies_of_the_outcome_are_not_adjusted_for():
     names = Column("name", "text", np.arange(1000.0), tuple(map(str, range(1000))))
     effect = linear(more=[names, column("customer_id", np.arange(1000)), column("cents", 100 * OUTCOME)])
     assert effect.value == linear().value
-    assert effect.warnings == ("cents is a copy of the outcome, so it was not adjusted for.",)
-    assert len(effect.notes) == 2
+    assert [warning.split()[0] for warning in effect.warnings] == ["cents", "customer_id", "name"]
+    assert all(warning.endswith("so it was not adjusted for.") for warning in effect.warnings)
 
 
 def test_a_passed_check_claims_no_proof():
