@@ -67,7 +67,10 @@ def test_the_server_accepts_each_strict_schema(topic, turn):
 
 def test_nothing_that_a_tiny_model_invents_is_stated_or_decides_an_answer():
     checked = 0
-    for topic, (text, numbers) in CASES.items():
+    # It samples at random and often rambles past the limit, so the cases come round again until one reply is whole.
+    for attempt, (topic, (text, numbers)) in enumerate([*CASES.items()] * 6):
+        if checked and attempt >= len(CASES):
+            break
         try:
             advice = Advisor(llm=Repeating(chat(max_tokens=900).reply(short_request(topic)))).ask(text)
         except ServiceError as error:
