@@ -10,7 +10,7 @@ from causal_tools.allocation.study import bare_finding, explained, gap, refusing
 from causal_tools.allocation.surfaces import solved
 from causal_tools.data.tool import data_tool
 from causal_tools.errors import ProblemError
-from causal_tools.estimation.least_squares import Array, Numbers
+from causal_tools.estimation.least_squares import Array, Numbers, interval
 from causal_tools.estimation.planning import OPTIONS, plan_rows
 from causal_tools.estimation.remarks import Remarks
 from causal_tools.estimation.reporting import outcome_in_words, unit_of
@@ -44,17 +44,22 @@ def _run(problem: Problem, question: ArrowQuestion, draws: Draws, explain: bool)
     if ends[0] == ends[1]:
         raise CannotEstimate(f"Nearly every row has the same {plan.cause}. Compare those with the rest, by effect().")
     grid = np.linspace(ends[0], ends[1], _POINTS)
+    # A jackknife, since a bootstrap understates the error near the ends, where each row has much leverage.
+    groups = response.groups(draws.seed)
     found, *redrawn = (
-        solved(response.terms, response.outcome, response.penalties, weights)
-        for weights in (np.ones(size), *response.redraws(draws.seed))
+        solved(response.terms, response.outcome, response.penalties, (groups != left_out).astype(float))
+        for left_out in range(-1, groups.max() + 1)
     )
     terms, unit = response.average_terms(grid[:, None]), unit_of(rows[plan.outcome])
     limits = (0, 1) if unit == PROBABILITY else (-np.inf, np.inf)
     curve, rivals = np.clip(terms @ found, *limits), np.clip(np.array(redrawn) @ terms.T, *limits)
 
+    def around(value: float, refits: Array) -> tuple[float, float]:
+        return interval(value, float(np.sqrt(refits.var() * (len(refits) - 1))), len(refits) - 1)
+
     def change(start: int, end: int) -> tuple[float, tuple[float, float]]:
         value = float(curve[end] - curve[start])
-        return value, response.interval(value, (rivals[:, end] - rivals[:, start]).var(ddof=1))
+        return value, around(value, rivals[:, end] - rivals[:, start])
 
     effect = Effect(*change(0, -1), f"{size:,} rows", _METHOD, size)
     cause, outcome, dose = (
@@ -89,7 +94,7 @@ def _run(problem: Problem, question: ArrowQuestion, draws: Draws, explain: bool)
                 f"{remarks.amount(f'Where it is {words}', grid[turn], dose)}."
             )
     band = np.clip(
-        [response.interval(value, variance) for value, variance in zip(curve, rivals.var(axis=0, ddof=1), strict=True)],
+        [around(value, refits) for value, refits in zip(curve, rivals.T, strict=True)],
         *limits,
     )
     x, y = Column(label=cause, unit=dose), Column(label=outcome.removeprefix("the "), unit=unit)

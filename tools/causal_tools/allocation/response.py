@@ -54,6 +54,10 @@ class Response:
         rng = np.random.default_rng(seed)
         return (rng.exponential(size=self.clusters.max() + 1)[self.clusters] for _ in range(REDRAWS))
 
+    def groups(self, seed: int) -> Numbers:
+        """Each row's group for a jackknife of whole units."""
+        return np.take(np.random.default_rng(seed).permutation(int(self.clusters.max()) + 1) % REDRAWS, self.clusters)
+
     def interval(self, value: float, variance: float) -> tuple[float, float]:
         units = self.clusters.max() + 1
         spent = min(float(np.count_nonzero(self.penalties < len(self.outcome))), len(self.outcome) / 2)
