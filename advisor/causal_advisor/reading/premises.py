@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from causal_advisor.reading.quotations import Span, UserText
 from causal_advisor.text.words import stems
 from causal_tools import Problem
-from causal_tools.language.arrows import Link, links_in
+from causal_tools.language.arrows import links_in
 from causal_tools.network.completion import with_model
 from causal_tools.network.facts import COMPLETE, MECHANISMS, MONOTONE, RANDOMISED, Assumption, assumptions_of
 from causal_tools.network.spec import Chance, Claim, Quantity
@@ -86,7 +86,7 @@ def sourced(problem: Problem, text: UserText, earlier: Problem | None) -> Premis
             link: _earned(
                 claim,
                 any(_is_about(problem, (link.source, link.target), text, span) for span in spans),
-                before.get(_in_order(link)),
+                before.get(link.in_order()),
             )
             for link in links_in(claim.says)
         }
@@ -141,10 +141,6 @@ def rules_of(problem: Problem) -> dict[str, object]:
         if (isinstance(variable, Chance) and variable.holds_if)
         or (isinstance(variable, Quantity) and variable.value and model.parents[name])
     }
-
-
-def _in_order(link: Link) -> Link:
-    return Link(link.target, link.source, True) if link.is_hidden_cause and link.target < link.source else link
 
 
 def _earned(claim: Claim, is_stated: bool, before: Claim | None) -> Source:

@@ -25,6 +25,10 @@ class Link:
         source, target = (name if name.isidentifier() else f"`{name}`" for name in (self.source, self.target))
         return f"{source} {'<->' if self.is_hidden_cause else '->'} {target}"
 
+    def in_order(self) -> "Link":
+        """A hidden cause has no direction, so its two spellings become one."""
+        return Link(self.target, self.source, True) if self.is_hidden_cause and self.target < self.source else self
+
 
 class ArrowQuestion(Spec):
     chain: tuple[tuple[str, ...], ...]  # The terms between the arrows, as written.

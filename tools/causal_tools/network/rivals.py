@@ -19,18 +19,14 @@ from causal_tools.wording import capitalised, listed
 
 def settled(problem: Problem, branch: Branch) -> Problem:
     """The problem once the user has picked this branch."""
-    gone = {_sorted(link) for text in branch.removes for link in links_in(text)}
+    gone = {link.in_order() for text in branch.removes for link in links_in(text)}
     arrows = []
     for claim in problem.model.arrows:
         links = links_in(claim.says)
-        kept = [link for link in links if not claim.is_a_guess or _sorted(link) not in gone]
+        kept = [link for link in links if not claim.is_a_guess or link.in_order() not in gone]
         arrows += [claim] if kept == links else [claim.model_copy(update={"says": str(link)}) for link in kept]
     picked = [Claim(says=text, source=Assumed(accepted=True)) for text in branch.adds]
     return with_model(problem, arrows=(*arrows, *picked))
-
-
-def _sorted(link: Link) -> Link:
-    return Link(link.target, link.source, True) if link.is_hidden_cause and link.target < link.source else link
 
 
 def forks_of(problem: Problem, causes: frozenset[str], outcomes: frozenset[str]) -> list[Fork]:

@@ -132,8 +132,7 @@ def _links(network: Network, variables: Mapping[str, Variable]) -> dict[Link, Cl
                 raise ProblemError(f"the arrow {claim.says!r:.200}: {unknown('variable', name, variables)}")
             if link.is_hidden_cause and link.source == link.target:
                 raise ProblemError(f"the arrow {claim.says!r:.200} joins {link.source} to itself. Name two variables.")
-            ends = sorted((link.source, link.target)) if link.is_hidden_cause else (link.source, link.target)
-            links.setdefault(Link(*ends, is_hidden_cause=link.is_hidden_cause), claim)  # type: ignore[misc]
+            links.setdefault(link.in_order(), claim)
     return links
 
 

@@ -76,7 +76,7 @@ def estimate(
         if population not in (None, "all"):
             raise CannotEstimate(f"{cause.name} has many values, so no rows are the {population}. Name a cutoff.")
         options = dose.Options(_is_straight(sample, method, is_randomised), is_randomised, learner, seed, with_checks)
-        return reporting.with_remarks(dose.slope(sample, options, remarks), remarks)
+        return remarks.on(dose.slope(sample, options, remarks))
 
     scope = Scope(sample, population or "all")
     if modifiers:
@@ -106,7 +106,7 @@ def estimate(
         if not scope.sample.recorded.all():
             remarks.checks.append(checks.missing_outcomes(scope.sample, scope.population))
         effect = reporting.checked(effect, scope.sample, is_randomised, seed, remarks)
-    return reporting.with_remarks(effect, remarks)
+    return remarks.on(effect)
 
 
 def dose_response(
@@ -127,7 +127,7 @@ def dose_response(
     if not sample.is_dose:
         raise CannotEstimate(f"{cause.name} has only two values, so there is no curve. Compare those two.")
     options = dose.Options(_is_straight(sample, method, is_randomised), is_randomised, learner, seed, with_checks)
-    return reporting.with_remarks(dose.contrast(sample, between, options, remarks), remarks)
+    return remarks.on(dose.contrast(sample, between, options, remarks))
 
 
 def quick(

@@ -33,14 +33,3 @@ def checked(
     if check := hidden_confounder(effect):
         remarks.checks.append(check)
     return effect
-
-
-def with_remarks(effect: AdjustedEffect, remarks: Remarks) -> AdjustedEffect:
-    return replace(
-        effect,
-        warnings=tuple(remarks.warnings),
-        notes=tuple(remarks.notes),
-        checks=tuple(remarks.checks),
-        figures=tuple(remarks.figures),
-        tables=tuple(remarks.tables),
-    )

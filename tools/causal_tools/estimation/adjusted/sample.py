@@ -17,7 +17,7 @@ from causal_tools.wording import listed
 FEWEST = 3  # Rows, or units, in an arm.
 _FEW = 15
 _KEY = re.compile(r"(?i:(^|[\W_])id([\W_]|$))|[a-z]I[dD]$")
-_ID = re.compile(r"(?i:(^|[\W_])(id|index|row|rownames|unnamed)([\W_]|$))|[a-z]I[dD]$|^$")
+_ID = re.compile(rf"{_KEY.pattern}|(?i:(^|[\W_])(index|row|rownames|unnamed)([\W_]|$))|^$")
 
 
 @dataclass(frozen=True, eq=False)
